@@ -1,0 +1,3 @@
+//! agent-eval
+
+fn main() {}

@@ -1,0 +1,3 @@
+//! boundary-lab
+
+fn main() {}

@@ -1,0 +1,188 @@
+//! `#[derive(ToolFailure)]`.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+use syn::ext::IdentExt;
+use syn::{Attribute, Data, DeriveInput, Fields, Ident, LitStr, Member};
+
+use super::keys::{Examples, Keys, default_private_module};
+use crate::checklist::{Checklist, Place, Question};
+use crate::syntax::source_text;
+
+const KEYS: Examples = &[
+    "not_found",
+    "denied",
+    "rejected",
+    "unavailable",
+    "invalid",
+    "internal",
+    "remedy = \"What the caller should do next.\"",
+    "cause = \"what went wrong\"",
+    "field = \"parameter_name\"",
+];
+
+pub(crate) struct FailureType {
+    pub private: TokenStream,
+    /// The path of each variant (`Self` for a struct) with its class, or `None` after a mistake.
+    pub variants: Option<Vec<(TokenStream, Class)>>,
+}
+
+pub(crate) struct Class {
+    /// The name of a constructor of `Failure`.
+    pub constructor: &'static str,
+    pub field: Option<Template>,
+    /// Without one, the cause is the type's `Display`.
+    pub cause: Option<Template>,
+    pub remedy: Option<Template>,
+}
+
+/// A format string, in which each field that it names is spelt `__field_{member}`.
+pub(crate) struct Template {
+    pub format: String,
+    pub members: Vec<Member>,
+}
+
+impl Template {
+    pub(crate) fn binding(member: &Member) -> Ident {
+        quote::format_ident!("__field_{}", member)
+    }
+}
+
+pub(crate) fn failure(item: &DeriveInput, list: &mut Checklist) -> FailureType {
+    let keys = Keys::of_attributes(&item.attrs, "tool_failure", &["crate = ::failure_first"], list);
+    let private = keys.private_module(list).unwrap_or_else(default_private_module);
+    let name = &item.ident;
+    if !item.generics.params.is_empty() || matches!(item.data, Data::Union(_)) {
+        list.mistake(
+            Place::of(name),
+            "a `ToolFailure` is an enum or a struct without generic parameters\n\
+             help: remove `ToolFailure`\n\
+             note: convert it with map_err and a constructor of Failure",
+        );
+        let variants = None;
+        return FailureType { private, variants };
+    }
+    let is_error = quote!(<#private::ErrorProbe<#name>>::IS_ERROR);
+    let variants: Vec<_> = match &item.data {
+        Data::Enum(data) => {
+            let variants = data.variants.iter().map(|variant| {
+                let ident = &variant.ident;
+                let class = class(ident, &variant.attrs, &variant.fields, &is_error, list);
+                Some((quote!(Self::#ident), class?))
+            });
+            variants.collect()
+        }
+        Data::Struct(data) => {
+            let class = class(name, &item.attrs, &data.fields, &is_error, list);
+            vec![class.map(|class| (quote!(Self), class))]
+        }
+        Data::Union(_) => Vec::new(),
+    };
+    let variants = variants.into_iter().collect();
+    FailureType { private, variants }
+}
+
+fn class(
+    name: &Ident,
+    attributes: &[Attribute],
+    fields: &Fields,
+    is_error: &TokenStream,
+    list: &mut Checklist,
+) -> Option<Class> {
+    let text = name.to_string();
+    let Some(attribute) = attributes.iter().find(|it| it.path().is_ident("failure")) else {
+        list.ask(Question::new(Place::of(name), "no_failure", quote!(#text, #is_error)));
+        return None;
+    };
+    let place = Place::of(attribute);
+    let keys = Keys::of_attributes(attributes, "failure", KEYS, list);
+    let constructor = keys.one_of(&KEYS[..6], list);
+    if constructor.is_none() {
+        list.mistake(
+            place,
+            format!(
+                "`{name}` has no failure class\n\
+                 help: add `rejected` inside the parentheses\n\
+                 note: the others are not_found, denied, unavailable, invalid and internal"
+            ),
+        );
+    }
+    if constructor == Some("internal") {
+        keys.forbid("remedy", "an internal failure shows only an incident id", list);
+    } else {
+        keys.require(KEYS[6], "what should the caller do next?", place, list);
+        if !keys.has("cause") {
+            list.ask(Question::new(place, "no_cause", quote!(#text, #is_error)));
+        }
+    }
+    if constructor == Some("invalid") {
+        keys.require(KEYS[8], "which parameter is at fault?", place, list);
+    } else {
+        keys.forbid("field", "only `invalid` names a parameter", list);
+    }
+    let [field, cause, remedy] = ["field", "cause", "remedy"].map(|key| {
+        let (text, place) = keys.text(key, list)?;
+        template(key, &text, place, fields, list)
+    });
+    let is_whole = match constructor? {
+        "internal" => true,
+        "invalid" => remedy.is_some() && field.is_some(),
+        _ => remedy.is_some(),
+    };
+    is_whole.then_some(Class {
+        constructor: constructor?,
+        field,
+        cause,
+        remedy,
+    })
+}
+
+fn template(
+    key: &str,
+    text: &LitStr,
+    place: Place,
+    fields: &Fields,
+    list: &mut Checklist,
+) -> Option<Template> {
+    let source = text.value();
+    if source.trim().is_empty() {
+        let example = KEYS.iter().find(|example| example.starts_with(key))?;
+        list.mistake(place, format!("`{key}` says nothing\nhelp: write `{example}`"));
+        return None;
+    }
+    let mut template = Template {
+        format: String::new(),
+        members: Vec::new(),
+    };
+    let mut rest = source.as_str();
+    while let Some((before, after)) = rest.split_once('{') {
+        template.format.extend([before, "{"]);
+        if let Some(after) = after.strip_prefix('{') {
+            template.format.push('{');
+            rest = after;
+            continue;
+        }
+        let (name, after) = after.split_at(after.find([':', '}']).unwrap_or(after.len()));
+        let is_named = |member: &Member| match member {
+            Member::Named(ident) => ident.unraw() == name,
+            Member::Unnamed(index) => index.index.to_string() == name,
+        };
+        let Some(member) = fields.members().find(is_named) else {
+            let escaped = source_text(text).replace('{', "{{").replace('}', "}}");
+            list.mistake(
+                place,
+                format!(
+                    "`{{{name}}}` is not a field of this variant\n\
+                     help: write `{key} = {escaped}`\n\
+                     note: that shows the braces; a field is shown by its name or its position"
+                ),
+            );
+            return None;
+        };
+        template.format.push_str(&Template::binding(&member).to_string());
+        template.members.push(member);
+        rest = after;
+    }
+    template.format.push_str(rest);
+    Some(template)
+}

@@ -1,0 +1,145 @@
+//! What a parameter of a tool and a field of a `ToolInput` have in common.
+
+use proc_macro2::{Ident, TokenStream};
+use quote::{ToTokens, format_ident, quote};
+use syn::{Attribute, Expr, Lit, Meta};
+
+use super::bounds::{self, Bounds, Reader};
+use super::keys::{Keys, literal};
+use crate::checklist::{Checklist, Place, Question};
+use crate::syntax::source_text;
+
+pub(crate) struct Field {
+    /// The name of the constant that holds the field, for questions to refer to.
+    pub constant: Ident,
+    /// The name that the model sees.
+    pub name: String,
+    pub place: Place,
+    pub ty: syn::Type,
+    pub doc: Doc,
+    needs_doc: bool,
+    pub bounds: Bounds,
+    pub default: Option<Expr>,
+    pub example: Option<Expr>,
+    pub secret: bool,
+    /// The `#[cfg]`s of a parameter.
+    pub conditions: Vec<Attribute>,
+    pub questions: Vec<Question>,
+    /// Mistakes that hold only where `conditions` do.
+    pub list: Checklist,
+}
+
+impl Field {
+    pub(super) fn new(
+        index: usize,
+        name: String,
+        ty: syn::Type,
+        attributes: &[Attribute],
+        place: Place,
+        private: &TokenStream,
+    ) -> Self {
+        let constant = format_ident!("__FIELD_{index}");
+        let (mut list, mut questions) = (Checklist::default(), Vec::new());
+        let keys = Keys::of_attributes(attributes, "bounds", bounds::KEYS, &mut list);
+        let is_list = |it: &&Attribute| it.path().is_ident("bounds") && it.meta.require_list().is_ok();
+        let attribute = attributes.iter().find(is_list).map(Place::of);
+        let mut reader = Reader {
+            constant: &constant,
+            private,
+            questions: &mut questions,
+            list: &mut list,
+        };
+        let bounds = reader.level(&keys, "", attribute.unwrap_or(place), attribute.is_some());
+        let [default, example] = ["default", "example"].map(|key| {
+            let (expr, place) = keys.expr(key)?;
+            let text = source_text(expr);
+            questions.push(Question::new(place, key, quote!(&#constant, #text)));
+            Some(expr.clone())
+        });
+        Self {
+            constant,
+            name,
+            place,
+            ty,
+            doc: Doc::of(attributes),
+            needs_doc: false,
+            bounds,
+            default,
+            example,
+            secret: keys.has("secret"),
+            conditions: conditions(attributes),
+            questions,
+            list,
+        }
+    }
+
+    /// Asks a question about the field, ahead of those about its bounds.
+    pub(super) fn ask(&mut self, function: &'static str, more: TokenStream) {
+        let constant = &self.constant;
+        let question = Question::new(self.place, function, quote!(&#constant, #more));
+        self.questions.insert(0, question);
+    }
+
+    /// A `Context` needs no doc comment, so the question takes the field's shape where it can.
+    pub(crate) fn doc_question(&self, is_generic: bool) -> Option<Question> {
+        let Self { constant, name, doc, .. } = self;
+        let is_injected = match is_generic {
+            true => quote!(false),
+            false => quote!(#constant.shape.is_injected()),
+        };
+        let question = || Question::new(self.place, "field_doc", quote!(#name, #doc, #is_injected));
+        self.needs_doc.then(question)
+    }
+
+    /// Checks what any field that the model sees by name needs: a doc comment and a usable name.
+    pub(super) fn check_named(&mut self) {
+        self.needs_doc = !self.doc.has_text();
+        let allowed = |c: char| c.is_ascii_alphanumeric() || "_.-".contains(c);
+        if !(1..=64).contains(&self.name.len()) || !self.name.chars().all(allowed) {
+            let (name, instead) = (&self.name, super::tool::usable_name(&self.name));
+            self.list.mistake(
+                self.place,
+                format!(
+                    "clients refuse the parameter name `{name}`\n\
+                     help: write `{instead}`\n\
+                     note: a name is 1 to 64 ASCII letters, digits, _, . or -"
+                ),
+            );
+        }
+    }
+}
+
+/// The lines of a doc comment. One may be a macro call, such as `include_str!(..)`.
+pub(crate) struct Doc(Vec<Expr>);
+
+impl Doc {
+    pub(super) fn of(attributes: &[Attribute]) -> Self {
+        let lines = attributes.iter().filter_map(|attribute| match &attribute.meta {
+            Meta::NameValue(doc) if doc.path.is_ident("doc") => Some(doc.value.clone()),
+            _ => None,
+        });
+        Self(lines.collect())
+    }
+
+    /// Whether the tokens alone show that the comment says something.
+    pub(super) fn has_text(&self) -> bool {
+        self.0.iter().any(|line| match literal(line) {
+            Some(Lit::Str(text)) => !text.value().trim().is_empty(),
+            _ => false,
+        })
+    }
+}
+
+impl ToTokens for Doc {
+    fn to_tokens(&self, tokens: &mut TokenStream) {
+        tokens.extend(match &self.0[..] {
+            [line] => quote!(#line),
+            lines => quote!(::core::concat!(#(#lines, "\n"),*)),
+        });
+    }
+}
+
+pub(super) fn conditions(attributes: &[Attribute]) -> Vec<Attribute> {
+    let conditions = attributes.iter().filter(|it| it.path().is_ident("cfg"));
+    conditions.cloned().collect()
+}

@@ -1,0 +1,86 @@
+//! The `ToolFailure` impl, and the two ways in which `?` reaches it.
+//!
+//! A type that implements `Error` goes through the blanket `From` of `Failure`, which finds the
+//! impl by downcasting. Any other type needs a `From` of its own, and for an `Error` that would
+//! overlap the blanket. Only the compiler knows which kind a type is, so it picks the type that
+//! the `From` is written for: the author's, or a stand-in.
+
+use proc_macro2::TokenStream;
+use quote::{format_ident, quote};
+use syn::DeriveInput;
+
+use super::never_runs;
+use crate::check::{Class, FailureType, Template};
+use crate::checklist::Checklist;
+
+pub(crate) fn failure(item: &DeriveInput, model: &FailureType, list: Checklist) -> TokenStream {
+    let (name, private) = (&item.ident, &model.private);
+    let mistakes = list.into_items(private);
+    if !item.generics.params.is_empty() {
+        return mistakes;
+    }
+    let body = model.variants.as_ref().map_or_else(never_runs, |variants| {
+        let arms = variants.iter().map(|(path, class)| arm(path, class, private));
+        quote!(match *self { #(#arms)* })
+    });
+    quote! {
+        const _: () = {
+            use #private::Fallback as _;
+            #mistakes
+
+            #[automatically_derived]
+            impl #private::ToolFailure for #name {
+                fn to_failure(&self) -> #private::Failure {
+                    #body
+                }
+            }
+
+            #private::submit!(<#private::ErrorProbe<#name>>::CLASSIFIER);
+
+            enum __StandIn {}
+
+            impl #private::ToolFailure for __StandIn {
+                fn to_failure(&self) -> #private::Failure {
+                    match *self {}
+                }
+            }
+
+            type __Source =
+                #private::Either<{ <#private::ErrorProbe<#name>>::IS_ERROR }, __StandIn, #name>;
+
+            #[automatically_derived]
+            impl ::core::convert::From<__Source> for #private::Failure {
+                fn from(source: __Source) -> Self {
+                    #private::ToolFailure::to_failure(&source)
+                }
+            }
+        };
+    }
+}
+
+fn arm(path: &TokenStream, class: &Class, private: &TokenStream) -> TokenStream {
+    let mut members = Vec::new();
+    for template in [&class.field, &class.cause, &class.remedy].into_iter().flatten() {
+        for member in &template.members {
+            if !members.contains(&member) {
+                members.push(member);
+            }
+        }
+    }
+    let bindings = members.iter().map(|member| Template::binding(member));
+    let text = |template: &Option<Template>| {
+        let format = &template.as_ref()?.format;
+        Some(quote!(::std::format!(#format)))
+    };
+    let displayed = quote!(<#private::ErrorProbe<Self>>::DISPLAY(self));
+    let cause = text(&class.cause).unwrap_or(displayed);
+    let arguments = match class.constructor {
+        "internal" => vec![cause],
+        "invalid" => [text(&class.field), Some(cause), text(&class.remedy)].into_iter().flatten().collect(),
+        _ => [Some(cause), text(&class.remedy)].into_iter().flatten().collect(),
+    };
+    let constructor = format_ident!("{}", class.constructor);
+    quote! {
+        #path { #(#members: ref #bindings,)* .. } => #private::Failure::#constructor(#(#arguments),*),
+    }
+}

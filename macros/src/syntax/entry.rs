@@ -1,0 +1,143 @@
+//! The `flag, key = value, list(..)` grammar that every attribute shares.
+
+use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
+use quote::ToTokens;
+use syn::Token;
+use syn::ext::IdentExt;
+use syn::parse::discouraged::Speculative;
+use syn::parse::{ParseStream, Parser};
+
+use crate::checklist::Place;
+
+pub(crate) struct Entry {
+    /// `None` if the entry does not start with a word.
+    pub key: Option<Ident>,
+    pub value: Value,
+    pub tokens: TokenStream,
+}
+
+pub(crate) enum Value {
+    Flag,
+    Expr(Box<syn::Expr>),
+    List(TokenStream),
+    Unreadable,
+}
+
+impl Entry {
+    pub(crate) fn place(&self) -> Place {
+        Place::of(&self.tokens)
+    }
+}
+
+/// Splits at commas. An entry that cannot be read spoils only itself.
+pub(crate) fn entries(tokens: TokenStream) -> Vec<Entry> {
+    let parser = |input: ParseStream| {
+        let mut entries = Vec::new();
+        while !input.is_empty() {
+            if input.parse::<Option<Token![,]>>()?.is_none() {
+                entries.push(entry(input)?);
+            }
+        }
+        Ok(entries)
+    };
+    parser.parse2(flatten(tokens)).unwrap_or_default()
+}
+
+/// Opens the invisible group that `macro_rules!` puts around a whole `$entry:meta`.
+fn flatten(tokens: TokenStream) -> TokenStream {
+    let mut flat = TokenStream::new();
+    let mut starts_entry = true;
+    for token in tokens {
+        let is_comma = matches!(&token, TokenTree::Punct(punct) if punct.as_char() == ',');
+        match token {
+            TokenTree::Group(group) if starts_entry && group.delimiter() == Delimiter::None => {
+                flat.extend(flatten(group.stream()));
+            }
+            token => flat.extend([token]),
+        }
+        starts_entry = is_comma;
+    }
+    flat
+}
+
+fn entry(input: ParseStream) -> syn::Result<Entry> {
+    let mut tokens = TokenStream::new();
+    let key = input.peek(Ident::peek_any).then(|| Ident::parse_any(input));
+    let key = key.transpose()?;
+    key.to_tokens(&mut tokens);
+
+    let (ahead, mut read) = (input.fork(), tokens.clone());
+    if let Ok(value) = value(&ahead, &mut read)
+        && ends_entry(&ahead)
+    {
+        input.advance_to(&ahead);
+        let tokens = read;
+        return Ok(Entry { key, value, tokens });
+    }
+    while !ends_entry(input) {
+        input.parse::<TokenTree>()?.to_tokens(&mut tokens);
+    }
+    let value = Value::Unreadable;
+    Ok(Entry { key, value, tokens })
+}
+
+fn value(input: ParseStream, tokens: &mut TokenStream) -> syn::Result<Value> {
+    if ends_entry(input) {
+        return Ok(Value::Flag);
+    }
+    if input.peek(syn::token::Paren) {
+        let group: proc_macro2::Group = input.parse()?;
+        group.to_tokens(tokens);
+        return Ok(Value::List(group.stream()));
+    }
+    input.parse::<Token![=]>()?.to_tokens(tokens);
+    let expr: syn::Expr = input.parse()?;
+    expr.to_tokens(tokens);
+    Ok(Value::Expr(Box::new(expr)))
+}
+
+fn ends_entry(input: ParseStream) -> bool {
+    input.is_empty() || input.peek(Token![,])
+}
+
+/// The expression inside any parentheses and `macro_rules!` groups.
+pub(crate) fn ungroup(mut expr: &syn::Expr) -> &syn::Expr {
+    loop {
+        match expr {
+            syn::Expr::Group(group) => expr = &group.expr,
+            syn::Expr::Paren(paren) => expr = &paren.expr,
+            _ => return expr,
+        }
+    }
+}
+
+/// Tokens as a person would type them, for a `help:` line.
+pub(crate) fn source_text(tokens: &impl ToTokens) -> String {
+    let mut text = String::new();
+    let mut after_word = false;
+    for token in tokens.to_token_stream() {
+        let is_word = matches!(token, TokenTree::Ident(_) | TokenTree::Literal(_));
+        if is_word && after_word {
+            text.push(' ');
+        }
+        after_word = is_word;
+        match token {
+            TokenTree::Group(group) => {
+                let (open, close) = match group.delimiter() {
+                    Delimiter::Parenthesis => ("(", ")"),
+                    Delimiter::Bracket => ("[", "]"),
+                    Delimiter::Brace => ("{", "}"),
+                    Delimiter::None => ("", ""),
+                };
+                text.extend([open, &source_text(&group.stream()), close]);
+            }
+            TokenTree::Punct(punct) => match punct.as_char() {
+                '=' => text.push_str(" = "),
+                mark @ (',' | ';') => text.extend([mark, ' ']),
+                mark => text.push(mark),
+            },
+            word => text.push_str(&word.to_string()),
+        }
+    }
+    text.trim_end().to_owned()
+}

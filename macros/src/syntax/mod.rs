@@ -1,0 +1,11 @@
+//! Tokens to keys, signatures and lists. Nothing here knows what a key means.
+
+mod entry;
+mod function;
+mod impl_block;
+mod tool_list;
+
+pub(crate) use entry::{Entry, Value, entries, source_text, ungroup};
+pub(crate) use function::{Function, Parameter};
+pub(crate) use impl_block::{ImplBlock, Member};
+pub(crate) use tool_list::ToolList;
