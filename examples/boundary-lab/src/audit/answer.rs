@@ -1,0 +1,93 @@
+//! The checks on how a server answers an invalid call.
+
+use serde_json::Value;
+
+use super::check::{Check, Grades};
+use super::probe::{Fault, Kind, Probe};
+use super::wording::{BUSY, MISSING, STACK_TRACE, mentions, names_field};
+use crate::client::{Breakdown, Reply};
+use crate::terminal::excerpt;
+
+pub fn grade(tool: &str, probe: &Probe, reply: &Result<Reply, Breakdown>, grades: &mut Grades) {
+    let sent: Vec<_> = probe.faults.iter().map(describe).collect();
+    let sent = sent.join(" and ");
+    let mut check = |check, holds: bool, otherwise: &str| {
+        grades.record(
+            check,
+            tool,
+            (!holds).then(|| format!("{sent}: {otherwise}")),
+        );
+    };
+
+    let reply = match reply {
+        Ok(reply) => reply,
+        Err(breakdown) => return check(Check::Answers, false, &breakdown.summary()),
+    };
+    check(Check::Answers, true, "");
+
+    let misspelt = matches!(probe.faults[0].kind, Kind::Misspelt);
+    let refusal = if misspelt {
+        Check::UnknownArguments
+    } else {
+        Check::Refuses
+    };
+    if !reply.is_error() {
+        // A success is never quoted: it may be anything that the tool can read.
+        return check(refusal, false, "accepted");
+    }
+
+    let text = reply.text();
+    let quote = format!("`{}`", excerpt(&text, 160));
+    let named = probe
+        .faults
+        .iter()
+        .filter(|fault| names_field(&text, fault.field()))
+        .count();
+    check(Check::NoInternals, !STACK_TRACE.is_in(&text), &quote);
+    if named == 0 && (BUSY.is_in(&text) || !probe.rest_is_valid) {
+        // The call may have been refused for another reason, which shows nothing about this fault.
+        return;
+    }
+    if misspelt {
+        return check(refusal, named == 1, &format!("not mentioned in {quote}"));
+    }
+
+    check(refusal, true, "");
+    let code = &reply.body()["code"];
+    check(
+        Check::ToolErrors,
+        matches!(reply, Reply::Result(_)),
+        &format!("JSON-RPC error {code}"),
+    );
+    match &probe.faults[..] {
+        [fault] => {
+            check(Check::NamesField, named == 1, &quote);
+            check(Check::SaysFix, says_fix(&text, &fault.kind), &quote);
+        }
+        faults => check(Check::AllFaults, named == faults.len(), &quote),
+    }
+}
+
+fn says_fix(text: &str, kind: &Kind) -> bool {
+    let mentioned = |value: &Value| match value {
+        Value::String(word) => mentions(text, word),
+        other => mentions(text, &other.to_string()),
+    };
+    match kind {
+        Kind::Missing => MISSING.is_in(text),
+        Kind::WrongType(expected) => expected.is_in(text),
+        Kind::OutOfBounds(_, bound) => mentioned(bound),
+        Kind::NotAChoice(choices) => choices.iter().any(mentioned),
+        Kind::Misspelt => true,
+    }
+}
+
+fn describe(Fault { path, kind }: &Fault) -> String {
+    match kind {
+        Kind::Missing => format!("'{path}' left out"),
+        Kind::WrongType(_) => format!("'{path}' of the wrong type"),
+        Kind::OutOfBounds(keyword, bound) => format!("'{path}' past its {keyword} of {bound}"),
+        Kind::NotAChoice(_) => format!("'{path}' not among its choices"),
+        Kind::Misspelt => format!("unknown argument '{path}'"),
+    }
+}

@@ -1,0 +1,40 @@
+//! What a server answered.
+
+use serde::Serialize;
+use serde_json::Value;
+
+/// The `result` or the `error` of a JSON-RPC response, as the server wrote it.
+#[derive(Debug, Clone, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Reply {
+    Result(Value),
+    Error(Value),
+}
+
+impl Reply {
+    pub fn body(&self) -> &Value {
+        match self {
+            Self::Result(body) | Self::Error(body) => body,
+        }
+    }
+
+    pub fn is_error(&self) -> bool {
+        matches!(self, Self::Error(_)) || self.body()["isError"] == true
+    }
+
+    pub fn exit_code(&self) -> u8 {
+        self.is_error().into()
+    }
+
+    /// The words in the reply: its text blocks, or the error's message.
+    pub fn text(&self) -> String {
+        match self {
+            Self::Error(error) => error["message"].as_str().unwrap_or_default().to_owned(),
+            Self::Result(result) => {
+                let blocks = result["content"].as_array().into_iter().flatten();
+                let texts: Vec<_> = blocks.filter_map(|block| block["text"].as_str()).collect();
+                texts.join("\n")
+            }
+        }
+    }
+}
