@@ -3,6 +3,7 @@
 mod audit;
 mod call;
 mod client;
+mod demo;
 mod servers;
 mod terminal;
 
@@ -50,7 +51,7 @@ fn main() -> ExitCode {
 #[tokio::main]
 async fn run(command: Option<Command>) -> anyhow::Result<u8> {
     match command {
-        None => Ok(0),
+        None => until_interrupted(demo::run()).await,
         Some(Command::Serve { naive }) => servers::serve(naive).await.map(|()| 0),
         Some(Command::Call(options)) => until_interrupted(call::run(options)).await,
         Some(Command::Audit(options)) => until_interrupted(audit::run(options)).await,

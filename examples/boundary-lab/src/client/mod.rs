@@ -18,6 +18,7 @@ use rmcp::service::{
     serve_client_with_lifecycle,
 };
 use serde_json::Value;
+use tokio::time::timeout;
 
 pub use self::breakdown::Breakdown;
 use self::breakdown::Class;
@@ -28,6 +29,8 @@ use self::wire::{Tap, Wire};
 use crate::terminal::excerpt;
 
 const MAX_PAGES: usize = 1_000;
+/// How long to try to send a cancel to a server that may not be reading.
+const CANCEL_LIMIT: Duration = Duration::from_secs(1);
 
 /// A connection to one server. Dropping it kills the server.
 pub struct Client {
@@ -64,7 +67,7 @@ impl Client {
             .with_protocol_version(ProtocolVersion::V_2025_11_25);
 
         let handshake = serve_client_with_lifecycle(info, wire, lifecycle);
-        let handshake = tokio::time::timeout(limit, handshake);
+        let handshake = timeout(limit, handshake);
         match process.unless_crashed(handshake).await {
             Some(Ok(Ok(service))) => Ok(Self {
                 service,
@@ -138,9 +141,15 @@ impl Client {
             tap,
         } = self;
         let exchange = async {
-            let options = PeerRequestOptions::with_timeout(limit);
-            let pending = service.send_request_with_option(request, options).await?;
-            pending.await_response().await
+            let options = PeerRequestOptions::no_options();
+            let mut pending = service.send_request_with_option(request, options).await?;
+            if let Ok(answer) = timeout(limit, &mut pending.rx).await {
+                return answer.unwrap_or(Err(ServiceError::TransportClosed));
+            }
+            // rmcp's own timeout only queues the cancel, which is lost if we then hang up.
+            let cancel = pending.cancel(Some("the client gave up".to_owned()));
+            timeout(CANCEL_LIMIT, cancel).await.ok();
+            Err(ServiceError::Timeout { timeout: limit })
         };
         match process.unless_crashed(exchange).await {
             Some(Err(ServiceError::Timeout { .. })) => {
