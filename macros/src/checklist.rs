@@ -43,12 +43,7 @@ pub(crate) struct Question {
 
 impl Question {
     pub(crate) fn new(place: Place, function: &'static str, arguments: TokenStream) -> Self {
-        Self {
-            place,
-            function,
-            arguments,
-            conditions: TokenStream::new(),
-        }
+        Self { place, function, arguments, conditions: TokenStream::new() }
     }
 
     pub(crate) fn only_if(mut self, conditions: &[syn::Attribute]) -> Self {

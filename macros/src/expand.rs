@@ -30,10 +30,7 @@ pub(crate) fn tool(arguments: TokenStream, item: TokenStream) -> TokenStream {
 
 pub(crate) fn toolbox(arguments: TokenStream, item: TokenStream) -> TokenStream {
     let Ok(mut block) = syn::parse2::<ImplBlock>(item.clone()) else {
-        return misplaced(
-            item,
-            "a toolbox must be an impl block\nhelp: remove `#[toolbox]`",
-        );
+        return misplaced(item, "a toolbox must be an impl block\nhelp: remove `#[toolbox]`");
     };
     let mut list = Checklist::default();
     let toolbox = check::toolbox(arguments, &mut block, &mut list);

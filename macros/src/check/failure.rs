@@ -129,12 +129,7 @@ fn class(
         "invalid" => remedy.is_some() && field.is_some(),
         _ => remedy.is_some(),
     };
-    is_whole.then_some(Class {
-        constructor: constructor?,
-        field,
-        cause,
-        remedy,
-    })
+    is_whole.then_some(Class { constructor: constructor?, field, cause, remedy })
 }
 
 fn template(
@@ -150,10 +145,7 @@ fn template(
         list.mistake(place, format!("`{key}` says nothing\nhelp: write `{example}`"));
         return None;
     }
-    let mut template = Template {
-        format: String::new(),
-        members: Vec::new(),
-    };
+    let mut template = Template { format: String::new(), members: Vec::new() };
     let mut rest = source.as_str();
     while let Some((before, after)) = rest.split_once('{') {
         template.format.extend([before, "{"]);

@@ -41,14 +41,11 @@ impl Field {
         let constant = format_ident!("__FIELD_{index}");
         let (mut list, mut questions) = (Checklist::default(), Vec::new());
         let keys = Keys::of_attributes(attributes, "bounds", bounds::KEYS, &mut list);
-        let is_list = |it: &&Attribute| it.path().is_ident("bounds") && it.meta.require_list().is_ok();
+        let is_list =
+            |it: &&Attribute| it.path().is_ident("bounds") && it.meta.require_list().is_ok();
         let attribute = attributes.iter().find(is_list).map(Place::of);
-        let mut reader = Reader {
-            constant: &constant,
-            private,
-            questions: &mut questions,
-            list: &mut list,
-        };
+        let mut reader =
+            Reader { constant: &constant, private, questions: &mut questions, list: &mut list };
         let bounds = reader.level(&keys, "", attribute.unwrap_or(place), attribute.is_some());
         let [default, example] = ["default", "example"].map(|key| {
             let (expr, place) = keys.expr(key)?;

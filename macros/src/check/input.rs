@@ -41,11 +41,7 @@ pub(crate) enum Form {
 pub(crate) fn input(item: &DeriveInput, list: &mut Checklist) -> Input {
     let keys = Keys::of_attributes(&item.attrs, "tool_input", KEYS, list);
     let private = keys.private_module(list).unwrap_or_else(default_private_module);
-    let mut reader = Reader {
-        private: &private,
-        count: 0,
-        list,
-    };
+    let mut reader = Reader { private: &private, count: 0, list };
     reader.refuse_bounds(&item.attrs);
     let (tag, variants) = match &item.data {
         _ if item.generics.lifetimes().next().is_some() => (None, reader.borrowing(item)),
@@ -75,7 +71,9 @@ impl Reader<'_> {
         let text = source_text(&lifetime);
         self.list.mistake(
             Place::of(&lifetime),
-            format!("a `ToolInput` must own its data\nhelp: remove `{text}`\nnote: use String for &str"),
+            format!(
+                "a `ToolInput` must own its data\nhelp: remove `{text}`\nnote: use String for &str"
+            ),
         );
         Vec::new()
     }
@@ -107,7 +105,11 @@ impl Reader<'_> {
         variant.into_iter().collect()
     }
 
-    fn of_enum(&mut self, item: &DeriveInput, data: &syn::DataEnum) -> (Option<String>, Vec<Variant>) {
+    fn of_enum(
+        &mut self,
+        item: &DeriveInput,
+        data: &syn::DataEnum,
+    ) -> (Option<String>, Vec<Variant>) {
         let honoured = ["rename", "rename_all", "rename_all_fields", "tag"];
         let container = serde::read(&item.attrs, &honoured, self.list);
         let tag = container.tag.as_deref();
@@ -180,6 +182,17 @@ impl Reader<'_> {
                 let text = source_text(&source.ty);
                 field.ask("beside_tag", quote!(#text));
             }
+            if let Some(default) = field.default.take_if(|_| form == Form::Newtype) {
+                let text = source_text(&default);
+                self.list.mistake(
+                    Place::of(&default),
+                    format!(
+                        "a newtype cannot be left out, only the parameter that holds it\n\
+                         help: remove `default = {text}`\n\
+                         note: give the default in the bounds of that parameter"
+                    ),
+                );
+            }
             if field.bounds.max.is_none() {
                 field.ask("sent_by_model", quote!());
             }
@@ -191,7 +204,9 @@ impl Reader<'_> {
     fn taken(&mut self, name: &str, place: Place) {
         self.list.mistake(
             place,
-            format!("the name `{name}` is taken\nhelp: add `#[serde(rename = \"{name}_2\")]` above it"),
+            format!(
+                "the name `{name}` is taken\nhelp: add `#[serde(rename = \"{name}_2\")]` above it"
+            ),
         );
     }
 

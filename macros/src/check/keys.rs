@@ -88,7 +88,9 @@ impl Keys {
         let keys = keys.join(", ");
         list.mistake(
             entry.place(),
-            format!("`{text}` means nothing here\nhelp: remove `{text}`\nnote: the keys are {keys}"),
+            format!(
+                "`{text}` means nothing here\nhelp: remove `{text}`\nnote: the keys are {keys}"
+            ),
         );
     }
 

@@ -35,11 +35,7 @@ pub(super) fn limits(tool: &Keys, questions: &mut Vec<Question>, list: &mut Chec
         let (cooldown, _) = duration::read(&keys, "cooldown", "30s", list)?;
         Some((failures?, cooldown, keys.has("hide")))
     });
-    Limits {
-        max_running,
-        rate,
-        breaker,
-    }
+    Limits { max_running, rate, breaker }
 }
 
 /// The value of `key`, as a `usize` expression that must be at least `least`.

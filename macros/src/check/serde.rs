@@ -70,7 +70,9 @@ fn refuse(entry: &Entry, key: &str, list: &mut Checklist) {
     };
     list.mistake(
         entry.place(),
-        format!("`ToolInput` cannot honour serde's `{key}` here\nhelp: remove `{text}`\nnote: {note}"),
+        format!(
+            "`ToolInput` cannot honour serde's `{key}` here\nhelp: remove `{text}`\nnote: {note}"
+        ),
     );
 }
 
@@ -82,7 +84,8 @@ fn text(entry: &Entry) -> Option<String> {
             _ => None,
         },
         Value::List(tokens) => {
-            let is_ours = |entry: &Entry| entry.key.as_ref().is_some_and(|key| key == "deserialize");
+            let is_ours =
+                |entry: &Entry| entry.key.as_ref().is_some_and(|key| key == "deserialize");
             let entry = entries(tokens.clone()).into_iter().find(is_ours)?;
             matches!(entry.value, Value::Expr(_)).then(|| text(&entry))?
         }

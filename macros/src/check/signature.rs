@@ -74,10 +74,7 @@ pub(super) fn signature(
 fn without_lifetimes(generics: &syn::Generics) -> syn::Generics {
     let is_lifetime = |param: &syn::GenericParam| matches!(param, syn::GenericParam::Lifetime(_));
     let params = generics.params.iter().filter(|param| !is_lifetime(param));
-    syn::Generics {
-        params: params.cloned().collect(),
-        ..syn::Generics::default()
-    }
+    syn::Generics { params: params.cloned().collect(), ..syn::Generics::default() }
 }
 
 fn is_plain(signature: &syn::Signature, list: &mut Checklist) -> bool {

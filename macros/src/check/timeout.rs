@@ -6,13 +6,7 @@ use super::duration;
 use super::keys::{Examples, Keys};
 use crate::checklist::{Checklist, Place, Question};
 
-const KEYS: Examples = &[
-    "cancel",
-    "continue",
-    "async",
-    "after = \"10s\"",
-    "max_run = \"10m\"",
-];
+const KEYS: Examples = &["cancel", "continue", "async", "after = \"10s\"", "max_run = \"10m\""];
 
 const AFTER: u64 = 10_000;
 const MAX_RUN: u64 = 600_000;
@@ -71,7 +65,9 @@ pub(super) fn timeout(
             if let Some((_, place)) = given_max_run.filter(|_| after >= max_run) {
                 list.mistake(
                     place,
-                    format!("`max_run` must be longer than `after`\nhelp: write `{max_run_example}`"),
+                    format!(
+                        "`max_run` must be longer than `after`\nhelp: write `{max_run_example}`"
+                    ),
                 );
             }
             Timeout::Continue { after, max_run }

@@ -30,13 +30,7 @@ const KEYS: Examples = &[
     "crate = ::failure_first",
 ];
 
-const EFFECT: Examples = &[
-    "read_only",
-    "additive",
-    "destructive",
-    "idempotent",
-    "closed_world",
-];
+const EFFECT: Examples = &["read_only", "additive", "destructive", "idempotent", "closed_world"];
 
 pub(crate) struct Tool {
     pub private: TokenStream,
@@ -73,9 +67,9 @@ pub(crate) fn tool(
 ) -> Tool {
     let is_generic = scope.is_generic(&arguments)
         || scope.is_generic(&function.signature.output)
-        || parameters.iter().any(|Parameter { attributes, ty, .. }| {
-            scope.is_generic(&quote!(#(#attributes)* #ty))
-        });
+        || parameters
+            .iter()
+            .any(|Parameter { attributes, ty, .. }| scope.is_generic(&quote!(#(#attributes)* #ty)));
     let keys = Keys::read(scope.without_self(arguments), KEYS, list);
     let private = keys.private_module(list).or_else(|| scope.private.clone());
     let private = private.unwrap_or_else(default_private_module);

@@ -9,13 +9,8 @@ use super::limits::count;
 use crate::checklist::{Checklist, Question};
 use crate::syntax::{source_text, ungroup};
 
-const KEYS: Examples = &[
-    "max_bytes = 8_000",
-    "max_items = 50",
-    "default_items = 1",
-    "keep = head",
-    "paging = none",
-];
+const KEYS: Examples =
+    &["max_bytes = 8_000", "max_items = 50", "default_items = 1", "keep = head", "paging = none"];
 
 #[derive(Default)]
 pub(crate) struct Truncate {
@@ -66,10 +61,7 @@ fn word(
     if exact.is_none() || !matches!(ungroup(expr), Expr::Path(_)) {
         let near = nearest(given.trim_matches('"'), words.iter().copied(), |word| word);
         let (near, words) = (near.unwrap_or(words[0]), words.join(", "));
-        list.mistake(
-            place,
-            format!("`{key}` is one of {words}\nhelp: write `{key} = {near}`"),
-        );
+        list.mistake(place, format!("`{key}` is one of {words}\nhelp: write `{key} = {near}`"));
     }
     exact
 }

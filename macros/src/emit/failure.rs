@@ -76,7 +76,9 @@ fn arm(path: &TokenStream, class: &Class, private: &TokenStream) -> TokenStream 
     let cause = text(&class.cause).unwrap_or(displayed);
     let arguments = match class.constructor {
         "internal" => vec![cause],
-        "invalid" => [text(&class.field), Some(cause), text(&class.remedy)].into_iter().flatten().collect(),
+        "invalid" => {
+            [text(&class.field), Some(cause), text(&class.remedy)].into_iter().flatten().collect()
+        }
         _ => [Some(cause), text(&class.remedy)].into_iter().flatten().collect(),
     };
     let constructor = format_ident!("{}", class.constructor);

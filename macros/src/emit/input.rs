@@ -74,7 +74,8 @@ pub(crate) fn input(item: &DeriveInput, input: &Input, mut list: Checklist) -> T
 fn layout(Input { private, is_enum, tag, variants, .. }: &Input) -> TokenStream {
     match variants.first() {
         _ if *is_enum => {
-            let (tag, has_data) = (option(tag.as_ref()), variants.iter().any(|it| it.form != Form::Unit));
+            let (tag, has_data) =
+                (option(tag.as_ref()), variants.iter().any(|it| it.form != Form::Unit));
             quote!(#private::Layout::Enum { tag: #tag, has_data: #has_data })
         }
         Some(variant) if variant.form == Form::Newtype => quote!(#private::Layout::Newtype),

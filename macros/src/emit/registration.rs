@@ -101,9 +101,8 @@ pub(crate) fn toolbox(toolbox: Toolbox, block: &ImplBlock, list: Checklist) -> T
     });
     let self_type = &block.header.self_ty;
     let (generics, _, where_clause) = block.header.generics.split_for_impl();
-    let shared = quote_spanned!(self_type.span()=> #self_type: #private::SharedState);
-    let shared = shared.into_iter().map(|mut token| {
-        token.set_span(token.span().located_at(self_type.span()).resolved_at(self_type.span()));
+    let shared = quote!(#private::SharedState).into_iter().map(|mut token| {
+        token.set_span(self_type.span());
         token
     });
     quote! {
@@ -117,7 +116,7 @@ pub(crate) fn toolbox(toolbox: Toolbox, block: &ImplBlock, list: Checklist) -> T
                 __toolbox: impl ::core::convert::Into<#private::Arc<Self>>,
             ) -> #private::ToolSet
             where
-                #(#shared)*,
+                #self_type: #(#shared)*,
             {
                 use #private::Fallback as _;
                 let __toolbox: #private::Arc<Self> = __toolbox.into();

@@ -52,8 +52,10 @@ fn contract<'a>(
     output: &TokenStream,
 ) -> TokenStream {
     let Tool { private, name, doc, strict, effect, truncate, limits, .. } = tool;
-    let [title, returns, next] = [&tool.title, &tool.returns, &tool.next].map(|it| option(it.as_ref()));
-    let (kind, idempotent, closed_world) = (variant_name(effect.kind), effect.idempotent, effect.closed_world);
+    let [title, returns, next] =
+        [&tool.title, &tool.returns, &tool.next].map(|it| option(it.as_ref()));
+    let (kind, idempotent, closed_world) =
+        (variant_name(effect.kind), effect.idempotent, effect.closed_world);
     let timeout = match tool.timeout {
         Timeout::Cancel { after } => quote!(Cancel { after: #private::millis(#after) }),
         Timeout::Continue { after, max_run } => {
@@ -63,12 +65,14 @@ fn contract<'a>(
     };
     let max_bytes = truncate.max_bytes.clone().unwrap_or_else(|| quote!(512));
     let [max_items, default_items, max_running] =
-        [&truncate.max_items, &truncate.default_items, &limits.max_running].map(|it| option(it.as_ref()));
+        [&truncate.max_items, &truncate.default_items, &limits.max_running]
+            .map(|it| option(it.as_ref()));
     let keep = variant_name(truncate.keep.unwrap_or("head"));
     let paging = option(truncate.paging.map(variant_name).map(|it| quote!(#private::Paging::#it)));
-    let rate = option(limits.rate.as_ref().map(|(calls, per)| {
-        quote!(#private::Rate { calls: #calls, per: #private::millis(#per) })
-    }));
+    let rate =
+        option(limits.rate.as_ref().map(
+            |(calls, per)| quote!(#private::Rate { calls: #calls, per: #private::millis(#per) }),
+        ));
     let breaker = option(limits.breaker.as_ref().map(|(failures, cooldown, hide)| {
         quote!(#private::Breaker { failures: #failures, cooldown: #private::millis(#cooldown), hide: #hide })
     }));
@@ -119,6 +123,8 @@ fn adapter<'a>(
     let wait = signature.is_async.then(|| quote!(.await));
     let call = quote!(#output::ERASE(#function(#(#arguments),*) #wait));
     // If the future is not `Send`, the error belongs at the tool's name.
-    let body = quote_spanned!(signature.function.span()=> body(async move { #call }));
-    quote!(#(#takes)* #(#unwraps)* #private::#body)
+    let future =
+        quote_spanned!(signature.function.span()=> ::std::boxed::Box::pin(async move { #call }));
+    let is_async = signature.is_async;
+    quote!(#(#takes)* #(#unwraps)* #private::body(#is_async, #future))
 }

@@ -24,7 +24,9 @@ fn is_untyped_integer(expr: &Expr) -> bool {
     match ungroup(expr) {
         Expr::Lit(literal) => matches!(&literal.lit, Lit::Int(int) if int.suffix().is_empty()),
         Expr::Unary(unary) => is_untyped_integer(&unary.expr),
-        Expr::Binary(binary) => is_untyped_integer(&binary.left) && is_untyped_integer(&binary.right),
+        Expr::Binary(binary) => {
+            is_untyped_integer(&binary.left) && is_untyped_integer(&binary.right)
+        }
         _ => false,
     }
 }

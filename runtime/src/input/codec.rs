@@ -1,0 +1,157 @@
+//! The traits that tie a Rust type to its shape and its decoding.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use serde_json::Value;
+
+use super::{Bounds, Check, Shape, Variant};
+
+/// A type that a tool can take as a parameter.
+///
+/// It is implemented for `bool`, the integers up to 64 bits, floats, `String`, `PathBuf`, the
+/// standard lists, sets and maps, `Option`, `Box` and `Arc`. Derive it for your own types. Any
+/// other type that implements `Deserialize` and `JsonSchema` can be a parameter too, with
+/// `#[bounds(max_bytes = ..)]`.
+///
+/// The trait cannot be implemented by hand; name it only in bounds such as `T: ToolInput`.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be a parameter of a tool",
+    label = "not a `ToolInput`",
+    note = "derive `ToolInput` for the type, or bound the generic parameter with `ToolInput`"
+)]
+pub trait ToolInput: Sized + Send + 'static {
+    #[doc(hidden)]
+    const SHAPE: Shape;
+
+    #[doc(hidden)]
+    const VARIANTS: &'static [Variant] = &[];
+
+    /// `None` means that `check` has a fault.
+    #[doc(hidden)]
+    fn decode(value: Value, bounds: &Bounds, check: &mut Check<'_>) -> Option<Self>;
+
+    /// The value of a parameter that was left out, if it may be.
+    #[doc(hidden)]
+    fn absent(_: &Check<'_>) -> Option<Self> {
+        None
+    }
+
+    #[doc(hidden)]
+    fn unit_name(&self) -> Option<&'static str> {
+        None
+    }
+}
+
+/// A way to decode a `T`. The macro picks one from the keys of `#[bounds(..)]`.
+#[diagnostic::on_unimplemented(
+    message = "`{T}` cannot be a parameter of a tool",
+    label = "not a `ToolInput`",
+    note = "derive `ToolInput` for the type, or bound the generic parameter with `ToolInput`"
+)]
+pub trait Codec<T> {
+    const SHAPE: Shape;
+    const DECODER: Decoder<T>;
+}
+
+pub struct Decoder<T> {
+    pub(crate) decode: fn(Value, &Bounds, &mut Check<'_>) -> Option<T>,
+    pub(crate) absent: fn(&Check<'_>) -> Option<T>,
+}
+
+impl<T> Decoder<T> {
+    pub(crate) const fn required(decode: fn(Value, &Bounds, &mut Check<'_>) -> Option<T>) -> Self {
+        Self { decode, absent: |_| None }
+    }
+}
+
+/// The codec of a [`ToolInput`].
+pub struct Native;
+
+#[diagnostic::do_not_recommend]
+impl<T: ToolInput> Codec<T> for Native {
+    const SHAPE: Shape = T::SHAPE;
+    const DECODER: Decoder<T> = Decoder { decode: T::decode, absent: T::absent };
+}
+
+pub(super) fn optional<T, C: Codec<T>>(
+    value: Value,
+    bounds: &Bounds,
+    check: &mut Check<'_>,
+) -> Option<Option<T>> {
+    // A schema without type arrays cannot say "or null", so a strict tool does not take it.
+    if value.is_null() && !check.strict {
+        check.leaf(|| "null".into());
+        return Some(None);
+    }
+    (C::DECODER.decode)(value, bounds, check).map(Some)
+}
+
+impl<T: ToolInput> ToolInput for Option<T> {
+    const SHAPE: Shape = Shape::Optional(&T::SHAPE);
+
+    fn decode(value: Value, bounds: &Bounds, check: &mut Check<'_>) -> Option<Self> {
+        optional::<T, Native>(value, bounds, check)
+    }
+
+    fn absent(_: &Check<'_>) -> Option<Self> {
+        Some(None)
+    }
+
+    fn unit_name(&self) -> Option<&'static str> {
+        self.as_ref()?.unit_name()
+    }
+}
+
+/// A type that is another on the wire.
+macro_rules! converted {
+    ($(for[$($generics:tt)*] $target:ty => $source:ty;)*) => {$(
+        impl<$($generics)*> ToolInput for $target {
+            const SHAPE: Shape = <$source>::SHAPE;
+
+            fn decode(value: Value, bounds: &Bounds, check: &mut Check<'_>) -> Option<Self> {
+                <$source>::decode(value, bounds, check).map(Self::from)
+            }
+
+            fn absent(check: &Check<'_>) -> Option<Self> {
+                <$source>::absent(check).map(Self::from)
+            }
+        }
+    )*};
+}
+
+converted! {
+    for[T: ToolInput] Box<T> => T;
+    for[T: ToolInput + Sync] Arc<T> => T;
+    for[T: ToolInput] Box<[T]> => Vec<T>;
+    for[T: ToolInput + Sync] Arc<[T]> => Vec<T>;
+    for[] Box<str> => String;
+    for[] Arc<str> => String;
+    for[] PathBuf => String;
+}
+
+/// What a `&Self` parameter is decoded into, and borrowed from.
+pub trait Borrowed {
+    type Owned;
+
+    fn borrow(owned: &Self::Owned) -> &Self;
+}
+
+macro_rules! borrowed {
+    ($(for[$($generics:tt)*] $borrowed:ty => $owned:ty;)*) => {$(
+        impl<$($generics)*> Borrowed for $borrowed {
+            type Owned = $owned;
+
+            fn borrow(owned: &$owned) -> &Self {
+                owned
+            }
+        }
+    )*};
+}
+
+borrowed! {
+    for[T] T => T;
+    for[T] [T] => Vec<T>;
+    for[] str => String;
+    for[] Path => PathBuf;
+}

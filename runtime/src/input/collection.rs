@@ -1,0 +1,202 @@
+//! Lists, sets and maps.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet, VecDeque};
+use std::hash::{BuildHasher, Hash};
+use std::marker::PhantomData;
+
+use serde_json::{Map, Value};
+
+use super::check::Step;
+use super::codec::optional;
+use super::{Bounds, Check, Codec, Decoder, Native, Problem, Repair, Shape, ToolInput, Unit};
+
+/// The codec of a collection whose items need the codec `C`, and whose keys need `K`.
+pub struct Each<C, K>(PhantomData<(C, K)>);
+
+impl Check<'_> {
+    /// The list or object that `value` is the JSON text of, or else `value` itself.
+    #[inline]
+    pub(super) fn unquote(&mut self, value: Value, expected: &'static str) -> Option<Value> {
+        match &value {
+            Value::String(text) if self.may_repair() => {
+                let opener = if expected == "array" { '[' } else { '{' };
+                let parsed =
+                    text.trim_start().starts_with(opener).then(|| serde_json::from_str(text));
+                match parsed {
+                    Some(Ok(parsed)) => self.unquoted(parsed, expected),
+                    _ => Some(value),
+                }
+            }
+            _ => Some(value),
+        }
+    }
+
+    pub(super) fn unquoted(&mut self, parsed: Value, kind: &'static str) -> Option<Value> {
+        if let Err(problem) = self.rules.limits.admit_at(&parsed, self.depth) {
+            return self.fault(|_| problem);
+        }
+        self.repair(Repair::Unquoted(kind));
+        Some(parsed)
+    }
+
+    pub(super) fn object(&mut self, value: Value) -> Option<Map<String, Value>> {
+        match self.unquote(value, "object")? {
+            Value::Object(map) => Some(map),
+            other => self.mismatch("object", &other),
+        }
+    }
+
+    fn array(&mut self, value: Value) -> Option<Vec<Value>> {
+        match self.unquote(value, "array")? {
+            Value::Array(items) => Some(items),
+            other => self.mismatch("array", &other),
+        }
+    }
+
+    /// Hands each item to `keep`, which says whether it is new.
+    fn items<T, L>(
+        &mut self,
+        value: Value,
+        bounds: &Bounds,
+        decoder: Decoder<T>,
+        new: impl FnOnce(usize) -> L,
+        keep: impl Fn(&mut L, T) -> bool,
+    ) -> Option<L> {
+        let items = self.array(value)?;
+        let mut outcome = self.count_within(items.len(), bounds, Unit::Items);
+        let count = items.len().min(bounds.counts().1);
+        if count == 0 {
+            self.leaf(|| "[]".into());
+        }
+        let mut list = new(count);
+        self.depth += 1;
+        for (index, item) in items.into_iter().take(count).enumerate() {
+            let mark = self.mark();
+            let kept = (decoder.decode)(item, bounds.each(), self).and_then(|item| {
+                keep(&mut list, item).then_some(()).or_else(|| self.fault(|_| Problem::Repeated))
+            });
+            outcome = outcome.and(kept);
+            self.place(mark, Step::Index(index));
+        }
+        self.depth -= 1;
+        outcome.map(|()| list)
+    }
+
+    fn entries<K, V, M: Default + Extend<(K, V)>>(
+        &mut self,
+        value: Value,
+        bounds: &Bounds,
+        (keys, values): (Decoder<K>, Decoder<V>),
+    ) -> Option<M> {
+        let mut entries = self.object(value)?;
+        let mut outcome = self.count_within(entries.len(), bounds, Unit::Entries);
+        if self.records {
+            entries.sort_keys();
+        }
+        if entries.is_empty() {
+            self.leaf(|| "{}".into());
+        }
+        let mut map = M::default();
+        self.depth += 1;
+        for (name, value) in entries.into_iter().take(bounds.counts().1) {
+            let mark = self.mark();
+            self.in_key = true;
+            let key = (keys.decode)(name.as_str().into(), bounds.keys(), self);
+            self.in_key = false;
+            let entry = key.zip((values.decode)(value, bounds.each(), self));
+            outcome = outcome.filter(|()| entry.is_some());
+            map.extend(entry);
+            self.place_at_key(mark, &name);
+        }
+        self.depth -= 1;
+        outcome.map(|()| map)
+    }
+}
+
+/// Gives a collection the [`Each`] codec, and makes it a [`ToolInput`] if its parts are.
+macro_rules! collection {
+    (
+        for[$($part:ident $(: $($bound:path),*)?);*] $(with[$hasher:ident])?
+        => $type:ty, where[$($codecs:tt)*], $shape:expr, $decode:expr
+    ) => {
+        impl<$($part $(: $($bound +)*)?,)* $($hasher: BuildHasher + Default,)? C, K> Codec<$type>
+            for Each<C, K>
+        where
+            $($codecs)*
+        {
+            const SHAPE: Shape = $shape;
+            const DECODER: Decoder<$type> = Decoder::required($decode);
+        }
+
+        impl<$($part: ToolInput $($(+ $bound)*)?,)* $($hasher: BuildHasher + Default + Send + 'static)?>
+            ToolInput for $type
+        {
+            const SHAPE: Shape = <Each<Native, Native> as Codec<Self>>::SHAPE;
+
+            fn decode(value: Value, bounds: &Bounds, check: &mut Check<'_>) -> Option<Self> {
+                (<Each<Native, Native> as Codec<Self>>::DECODER.decode)(value, bounds, check)
+            }
+        }
+    };
+}
+
+collection! {
+    for[T] => Vec<T>, where[C: Codec<T>],
+    Shape::List { item: &C::SHAPE, unique: false },
+    |value, bounds, check| check.items(value, bounds, C::DECODER, Vec::with_capacity, |list, item| {
+        list.push(item);
+        true
+    })
+}
+
+collection! {
+    for[T] => VecDeque<T>, where[C: Codec<T>],
+    <Self as Codec<Vec<T>>>::SHAPE,
+    |value, bounds, check| (<Self as Codec<Vec<T>>>::DECODER.decode)(value, bounds, check).map(Into::into)
+}
+
+collection! {
+    for[T: Ord] => BTreeSet<T>, where[C: Codec<T>],
+    Shape::List { item: &C::SHAPE, unique: true },
+    |value, bounds, check| check.items(value, bounds, C::DECODER, |_| BTreeSet::new(), BTreeSet::insert)
+}
+
+collection! {
+    for[T: Eq, Hash] with[S] => HashSet<T, S>, where[C: Codec<T>],
+    Shape::List { item: &C::SHAPE, unique: true },
+    |value, bounds, check| check.items(value, bounds, C::DECODER, |_| HashSet::default(), HashSet::insert)
+}
+
+collection! {
+    for[N: Ord; T] => BTreeMap<N, T>, where[C: Codec<T>, K: Codec<N>],
+    Shape::Map { key: &K::SHAPE, value: &C::SHAPE },
+    |value, bounds, check| check.entries(value, bounds, (K::DECODER, C::DECODER))
+}
+
+collection! {
+    for[N: Eq, Hash; T] with[S] => HashMap<N, T, S>, where[C: Codec<T>, K: Codec<N>],
+    Shape::Map { key: &K::SHAPE, value: &C::SHAPE },
+    |value, bounds, check| check.entries(value, bounds, (K::DECODER, C::DECODER))
+}
+
+impl<T, C, K> Codec<Option<T>> for Each<C, K>
+where
+    Self: Codec<T>,
+{
+    const SHAPE: Shape = Shape::Optional(&<Self as Codec<T>>::SHAPE);
+    const DECODER: Decoder<Option<T>> =
+        Decoder { decode: optional::<T, Self>, absent: |_| Some(None) };
+}
+
+impl<T, C, K> Codec<Box<T>> for Each<C, K>
+where
+    Self: Codec<T>,
+{
+    const SHAPE: Shape = <Self as Codec<T>>::SHAPE;
+    const DECODER: Decoder<Box<T>> = Decoder {
+        decode: |value, bounds, check| {
+            (<Self as Codec<T>>::DECODER.decode)(value, bounds, check).map(Box::new)
+        },
+        absent: |check| (<Self as Codec<T>>::DECODER.absent)(check).map(Box::new),
+    };
+}

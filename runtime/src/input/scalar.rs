@@ -1,0 +1,158 @@
+//! Booleans, numbers and text.
+
+use std::num::NonZero;
+
+use serde_json::Value;
+
+use super::{Bounds, Check, Number, Problem, Repair, Shape, ToolInput, Unit};
+use crate::wording;
+
+/// From here on, a float may stand for several integers.
+const EXACT_FLOATS: f64 = 9_007_199_254_740_992.0;
+
+impl Check<'_> {
+    fn boolean(&mut self, value: Value) -> Option<bool> {
+        let flag = match &value {
+            Value::Bool(flag) => Some(*flag),
+            Value::String(text) if self.may_repair() && text.len() < 16 => {
+                let flag = text.trim().to_ascii_lowercase().parse().ok();
+                flag.inspect(|_| self.repair(Repair::Unquoted("boolean")))
+            }
+            _ => None,
+        };
+        let flag = flag.or_else(|| self.mismatch("boolean", &value))?;
+        self.leaf(|| flag.to_string());
+        Some(flag)
+    }
+
+    fn integer(&mut self, value: Value, bounds: &Bounds) -> Option<i128> {
+        let number = match self.number(&value, "integer")? {
+            Number::Float(float) if float.fract() != 0.0 => {
+                return self.mismatch("integer", &value);
+            }
+            Number::Float(float) if float.abs() < EXACT_FLOATS => Number::Int(float as i128),
+            number => number,
+        };
+        match self.within(number, bounds)? {
+            Number::Int(int) => Some(int),
+            Number::Float(_) => self.fault(|_| Problem::Inexact),
+        }
+    }
+
+    fn float(&mut self, value: Value, bounds: &Bounds) -> Option<f64> {
+        let number = match self.number(&value, "number")? {
+            Number::Float(float) => Number::new(float as i128, float, size_of::<f64>()),
+            int => int,
+        };
+        self.within(number, bounds).map(Number::as_f64)
+    }
+
+    fn number(&mut self, value: &Value, expected: &'static str) -> Option<Number> {
+        let read = |number: &serde_json::Number| match number.as_i128() {
+            Some(int) => Some(Number::Int(int)),
+            None => number.as_f64().map(Number::Float),
+        };
+        let number = match value {
+            Value::Number(number) => read(number),
+            // The keys of a JSON object are text, so there one spelling of an integer is no slip.
+            Value::String(text) if self.in_key => {
+                let int = text.parse().ok().filter(|int: &i128| int.to_string() == *text);
+                int.map(Number::Int)
+            }
+            Value::String(text) if self.may_repair() && text.len() < 64 => {
+                let number = text.trim().parse().ok().as_ref().and_then(read);
+                number.inspect(|_| self.repair(Repair::Unquoted("number")))
+            }
+            _ => None,
+        };
+        number.or_else(|| self.mismatch(expected, value))
+    }
+
+    fn within(&mut self, number: Number, bounds: &Bounds) -> Option<Number> {
+        if !bounds.contains(number) {
+            return self.fault(|check| Problem::Range {
+                bounds: Box::new(*bounds),
+                unit: Unit::Value,
+                got: wording::echo(&number.to_json(), check.in_secret),
+            });
+        }
+        if self.in_secret {
+            self.secrets.push(number.to_json().to_string());
+        }
+        self.leaf(|| number.to_json().to_string());
+        Some(number)
+    }
+
+    fn text(&mut self, value: Value, bounds: &Bounds) -> Option<String> {
+        let Value::String(text) = value else {
+            return self.mismatch("string", &value);
+        };
+        // A character is one to four bytes, so most texts need no counting.
+        let (min, max) = bounds.counts();
+        if text.len() > max || text.len().div_ceil(4) < min {
+            self.count_within(text.chars().count(), bounds, Unit::Characters)?;
+        }
+        if let Some(pattern) = bounds.pattern.map(|pattern| pattern())
+            && !pattern.is_match(&text)
+        {
+            return self.fault(|check| Problem::Pattern {
+                pattern: pattern.source,
+                got: wording::echo(&text.into(), check.in_secret),
+            });
+        }
+        if self.in_secret {
+            self.secrets.push(text.clone());
+        }
+        self.leaf(|| Value::from(text.as_str()).to_string());
+        Some(text)
+    }
+}
+
+impl ToolInput for bool {
+    const SHAPE: Shape = Shape::Bool;
+
+    fn decode(value: Value, _: &Bounds, check: &mut Check<'_>) -> Option<Self> {
+        check.boolean(value)
+    }
+}
+
+impl ToolInput for String {
+    const SHAPE: Shape = Shape::Text;
+
+    fn decode(value: Value, bounds: &Bounds, check: &mut Check<'_>) -> Option<Self> {
+        check.text(value, bounds)
+    }
+}
+
+// The checklist has seen to it that the bounds lie within the type, so the casts lose nothing.
+macro_rules! numbers {
+    ($($type:ty),* => $shape:expr, $method:ident) => {$(
+        impl ToolInput for $type {
+            const SHAPE: Shape = $shape;
+
+            fn decode(value: Value, bounds: &Bounds, check: &mut Check<'_>) -> Option<Self> {
+                check.$method(value, bounds).map(|number| number as Self)
+            }
+        }
+    )*};
+}
+
+numbers! {
+    u8, u16, u32, u64, usize, i8, i16, i32, i64, isize
+        => Shape::Integer { min: Self::MIN as i128, max: Self::MAX as i128 }, integer
+}
+numbers!(f32, f64 => Shape::Float { max: Self::MAX as f64 }, float);
+
+macro_rules! non_zero {
+    ($($type:ty),*) => {$(
+        impl ToolInput for NonZero<$type> {
+            const SHAPE: Shape = Shape::Integer { min: 1, max: <$type>::MAX as i128 };
+
+            fn decode(value: Value, bounds: &Bounds, check: &mut Check<'_>) -> Option<Self> {
+                Self::new(<$type>::decode(value, bounds, check)?)
+            }
+        }
+    )*};
+}
+
+non_zero!(u8, u16, u32, u64, usize);

@@ -1,0 +1,130 @@
+//! `Vec<T>` and `Page<T, M>`.
+
+use std::any::TypeId;
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::items::Encode;
+use super::list::{List, Source, items_to_skip};
+use super::{Frame, Remarks, Returned, Shaped, ToolOutput, json, remarks};
+use crate::contract::{Output, OutputKind, Paging};
+use crate::wording;
+
+/// A list with something to say about its source: a total, a next token, a hint, or metadata.
+///
+/// In a tool that takes a [`Window`](crate::Window), it holds the items from that window on.
+/// In any other it holds them all, as a `Vec` would.
+///
+/// ```
+/// use failure_first::Page;
+///
+/// let page = Page::new([["Ada", "1815"]]).total(1).meta(["name", "born"]);
+/// assert_eq!(page.items().len(), 1);
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+pub struct Page<T, M = ()> {
+    items: Vec<T>,
+    total: Option<u64>,
+    next: Option<String>,
+    meta: M,
+    remarks: Remarks,
+}
+
+impl<T> Page<T> {
+    /// A page of `items`.
+    pub fn new(items: impl IntoIterator<Item = T>) -> Self {
+        let items = items.into_iter().collect();
+        Self { items, total: None, next: None, meta: (), remarks: Remarks::default() }
+    }
+
+    /// Adds data that is never cut, such as the columns of a query.
+    pub fn meta<M>(self, meta: M) -> Page<T, M> {
+        let Self { items, total, next, remarks, .. } = self;
+        Page { items, total, next, meta, remarks }
+    }
+}
+
+impl<T, M> Page<T, M> {
+    /// Says how many items the whole source has.
+    #[must_use]
+    pub fn total(mut self, total: u64) -> Self {
+        self.total = Some(total);
+        self
+    }
+
+    /// Gives the upstream token of the next page, which comes back as
+    /// [`Window::cursor`](crate::Window::cursor). An empty token means that there is none.
+    #[must_use]
+    pub fn next(mut self, token: impl Into<String>) -> Self {
+        self.next = Some(token.into()).filter(|token| !token.is_empty());
+        self
+    }
+
+    remarks!();
+
+    /// The items.
+    pub fn items(&self) -> &[T] {
+        &self.items
+    }
+}
+
+impl<T> From<Vec<T>> for Page<T> {
+    fn from(items: Vec<T>) -> Self {
+        Self::new(items)
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: Serialize + JsonSchema + Send + 'static> ToolOutput for Vec<T> {
+    const OUTPUT: Output = Output::new(OutputKind::List, Some(json::schema_of::<T>));
+    const ERASE: fn(Self) -> Returned = |items| {
+        Returned::ready(move |frame| {
+            let source = Source { len: items.len(), ..Source::default() };
+            shape(&|index| &items[index], None, source, frame)
+        })
+    };
+}
+
+#[diagnostic::do_not_recommend]
+impl<T, M> ToolOutput for Page<T, M>
+where
+    T: Serialize + JsonSchema + Send + 'static,
+    M: Serialize + JsonSchema + Send + 'static,
+{
+    const OUTPUT: Output = Output {
+        meta: Some(json::schema_of::<M>),
+        ..Output::new(OutputKind::Page, Some(json::schema_of::<T>))
+    };
+    const ERASE: fn(Self) -> Returned = |Self { items, total, next, meta, remarks }| {
+        Returned::ready(move |frame| {
+            let source = Source { len: items.len(), total, next, remarks, ..Source::default() };
+            let meta = (TypeId::of::<M>() != TypeId::of::<()>()).then_some(&meta as &dyn Encode);
+            shape(&|index| &items[index], meta, source, frame)
+        })
+    };
+}
+
+fn shape<'a>(
+    item: &dyn Fn(usize) -> &'a dyn Encode,
+    meta: Option<&dyn Encode>,
+    mut source: Source,
+    frame: &Frame,
+) -> Shaped {
+    if let Some(meta) = meta {
+        let json = json::whole(meta, frame.max_bytes)?;
+        source.meta =
+            Some(json.ok_or_else(|| wording::output_too_large(frame.contract.max_bytes))?);
+    }
+    let holds_all = !frame.contract.takes_window() && frame.contract.paging() != Paging::Cursor;
+    if holds_all && source.next.is_none() && source.remarks.cut.is_none() {
+        source.total.get_or_insert(source.len as u64);
+    }
+    let mut list = List::new(frame);
+    for index in items_to_skip(frame)..source.len {
+        if !list.offer(item(index), frame)? {
+            break;
+        }
+    }
+    list.reply(frame, &source)
+}

@@ -1,0 +1,133 @@
+//! What generated code names. None of it is public API, and any release may change it.
+
+use std::error::Error;
+use std::marker::PhantomData;
+use std::time::Duration;
+
+pub use std::sync::Arc;
+
+pub use failure_first_macros::tool_set;
+pub use inventory::submit;
+pub use serde_json::Value;
+
+pub use crate::contract::{Breaker, Contract, Effect, Keep, Output, Paging, Rate, Timeout};
+pub use crate::failure::{Classifier, Failure, ToolFailure};
+pub use crate::input::{
+    Borrowed, Bounds, Check, Codec, Decoder, Each, Field, Form, Layout, Literal, Native, Number,
+    Opaque, Pattern, Shape, ToolInput, Variant,
+};
+pub use crate::output::{Json, ToolOutput};
+pub use crate::tool::{Tool, body};
+pub use crate::tool_set::{Declared, Names, Registry, SharedState, ToolSet};
+
+use crate::contract::OutputKind;
+use crate::output::Returned;
+
+pub mod checklist {
+    pub use crate::checklist::*;
+}
+
+pub const fn millis(millis: u64) -> Duration {
+    Duration::from_millis(millis)
+}
+
+/// Asks whether a type implements a trait, without an error if it does not.
+///
+/// An inherent constant hides a trait's constant of the same name, but only where the bounds of
+/// its impl hold. Elsewhere the name means the stand-in from this trait, and the checklist, which
+/// can say it better than an unmet bound, reports the type.
+pub trait Fallback {
+    type Of;
+
+    const SHAPE: Shape = Shape::Unknown;
+    const DECODER: Decoder<Self::Of> = Decoder::required(|_, _, _| None);
+
+    const IS_OUTPUT: bool = false;
+    const OUTPUT: Output = Output::new(OutputKind::Unknown, None);
+    const ERASE: fn(Self::Of) -> Returned = |_| unreachable!("refused by the checklist");
+
+    const IS_ERROR: bool = false;
+    const CLASSIFIER: Classifier = Classifier(|_| None);
+    const DISPLAY: fn(&Self::Of) -> String = |_| std::any::type_name::<Self::Of>().to_owned();
+}
+
+pub struct InputProbe<C, T>(PhantomData<(C, T)>);
+pub struct OutputProbe<T>(PhantomData<T>);
+pub struct ErrorProbe<T>(PhantomData<T>);
+
+/// Stands for a return type that cannot be named.
+pub struct NoOutput;
+
+impl<C, T> Fallback for InputProbe<C, T> {
+    type Of = T;
+}
+
+impl<T> Fallback for OutputProbe<T> {
+    type Of = T;
+}
+
+impl<T> Fallback for ErrorProbe<T> {
+    type Of = T;
+}
+
+impl<C: Codec<T>, T> InputProbe<C, T> {
+    pub const SHAPE: Shape = C::SHAPE;
+    pub const DECODER: Decoder<T> = C::DECODER;
+}
+
+impl<T: ToolOutput> OutputProbe<T> {
+    pub const IS_OUTPUT: bool = true;
+    pub const OUTPUT: Output = T::OUTPUT;
+    pub const ERASE: fn(T) -> Returned = T::ERASE;
+}
+
+impl<T: Error + 'static> ErrorProbe<T> {
+    pub const IS_ERROR: bool = true;
+    pub const DISPLAY: fn(&T) -> String = T::to_string;
+}
+
+impl<T: Error + ToolFailure + 'static> ErrorProbe<T> {
+    pub const CLASSIFIER: Classifier = Classifier(|error| error.downcast_ref().map(T::to_failure));
+}
+
+/// `Yes` if `CONDITION` holds, else `No`.
+pub type Either<const CONDITION: bool, Yes, No> = <If<CONDITION> as Choose<Yes, No>>::Chosen;
+
+pub struct If<const CONDITION: bool>;
+
+pub trait Choose<Yes, No> {
+    type Chosen;
+}
+
+impl<Yes, No> Choose<Yes, No> for If<true> {
+    type Chosen = Yes;
+}
+
+impl<Yes, No> Choose<Yes, No> for If<false> {
+    type Chosen = No;
+}
+
+/// A default or an example that is no literal. Method lookup tries [`BySerde`] first, and then
+/// [`ByName`], which serves an enum without `Serialize`. A value that neither can write is `null`,
+/// which a server refuses when it starts.
+pub struct Given<'a, T>(pub &'a T);
+
+pub trait BySerde {
+    fn to_json(&self) -> Value;
+}
+
+pub trait ByName {
+    fn to_json(&self) -> Value;
+}
+
+impl<T: serde::Serialize> BySerde for Given<'_, T> {
+    fn to_json(&self) -> Value {
+        serde_json::to_value(self.0).unwrap_or_default()
+    }
+}
+
+impl<T: ToolInput> ByName for &Given<'_, T> {
+    fn to_json(&self) -> Value {
+        self.0.unit_name().into()
+    }
+}

@@ -1,0 +1,157 @@
+//! Child processes that do not outlive their call.
+
+mod capture;
+mod group;
+
+use std::ffi::OsStr;
+use std::fmt;
+use std::path::Path;
+use std::sync::Arc;
+
+use schemars::JsonSchema;
+use serde::Serialize;
+use tokio::sync::oneshot;
+
+use crate::context::Context;
+use crate::failure::Failure;
+use crate::output::Text;
+use crate::run::Work;
+
+/// Kept of each end of each stream, where the tool's `max_bytes` is not known.
+const DEFAULT_MAX_OUTPUT: usize = 64 * 1024;
+
+/// A program to run, from [`Context::command`].
+///
+/// No shell is involved, so an argument is never read as anything else. On Unix the program gets
+/// a process group of its own. The whole group is killed when the work stops, when the future of
+/// [`output`](Self::output) is dropped, and when the program itself exits. Elsewhere, only the
+/// program is killed.
+///
+/// ```
+/// use failure_first::prelude::*;
+/// use failure_first::CommandOutput;
+///
+/// /// Shows what has changed in the work tree.
+/// #[failure_first_tool(
+///     effect(read_only),
+///     timeout(cancel, after = "10s"),
+///     truncate(max_bytes = 8_000, keep = ends),
+/// )]
+/// async fn status(context: Context) -> Result<Json<CommandOutput>, Failure> {
+///     context.command("git").args(["status", "--short"]).output().await.map(Json)
+/// }
+/// # let _ = tools![status];
+/// ```
+#[must_use = "nothing runs until `output` is called"]
+pub struct Command {
+    command: std::process::Command,
+    work: Arc<Work>,
+    input: Option<Vec<u8>>,
+    max_output: usize,
+}
+
+/// How a [`Command`] ended. An exit code other than 0 is a result, not a failure of the tool.
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+#[schemars(description = "")]
+#[non_exhaustive]
+pub struct CommandOutput {
+    /// Absent if a signal ended the program.
+    pub exit_code: Option<i32>,
+    /// What it wrote to standard output.
+    pub stdout: Text,
+    /// What it wrote to standard error.
+    pub stderr: Text,
+}
+
+impl Command {
+    pub(crate) fn new(program: &OsStr, work: Arc<Work>) -> Self {
+        let max_output = work.frame().map_or(DEFAULT_MAX_OUTPUT, |frame| frame.contract.max_bytes);
+        Self { command: std::process::Command::new(program), work, input: None, max_output }
+    }
+
+    /// Adds an argument.
+    pub fn arg(self, argument: impl AsRef<OsStr>) -> Self {
+        self.args([argument])
+    }
+
+    /// Adds arguments.
+    pub fn args(mut self, arguments: impl IntoIterator<Item: AsRef<OsStr>>) -> Self {
+        self.command.args(arguments);
+        self
+    }
+
+    /// Sets an environment variable.
+    pub fn env(mut self, name: impl AsRef<OsStr>, value: impl AsRef<OsStr>) -> Self {
+        self.command.env(name, value);
+        self
+    }
+
+    /// Passes on none of the server's environment.
+    pub fn env_clear(mut self) -> Self {
+        self.command.env_clear();
+        self
+    }
+
+    /// Sets the directory to run in.
+    pub fn current_dir(mut self, directory: impl AsRef<Path>) -> Self {
+        self.command.current_dir(directory);
+        self
+    }
+
+    /// Gives the program its standard input, which is otherwise empty.
+    pub fn stdin(mut self, input: impl Into<Vec<u8>>) -> Self {
+        self.input = Some(input.into());
+        self
+    }
+
+    /// How many bytes to keep of the start, and of the end, of each output stream. A marker counts
+    /// what lies between. The default is the tool's `max_bytes`.
+    pub fn max_output(mut self, bytes: usize) -> Self {
+        self.max_output = bytes;
+        self
+    }
+
+    /// Runs the program to its end. If the work is stopped first, the reply shows the output so far.
+    pub async fn output(self) -> Result<CommandOutput, Failure> {
+        let (work, ended) = self.start();
+        Self::outcome(&work, ended.await)
+    }
+
+    /// Like [`output`](Self::output), for a body that is not async.
+    pub fn output_blocking(self) -> Result<CommandOutput, Failure> {
+        let (work, ended) = self.start();
+        Self::outcome(&work, futures::executor::block_on(ended))
+    }
+
+    fn start(self) -> (Arc<Work>, oneshot::Receiver<Result<CommandOutput, Failure>>) {
+        let (sender, ended) = oneshot::channel();
+        group::run(self.command, self.input, self.max_output, self.work.child(), sender);
+        (self.work, ended)
+    }
+
+    /// The sender is dropped without a result only when the work was stopped.
+    fn outcome<E>(
+        work: &Work,
+        ended: Result<Result<CommandOutput, Failure>, E>,
+    ) -> Result<CommandOutput, Failure> {
+        ended.unwrap_or_else(|_| {
+            work.notice_stop();
+            Err(Context::stop_failure())
+        })
+    }
+}
+
+impl fmt::Debug for Command {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        // The arguments and the environment may hold secrets.
+        let program = self.command.get_program();
+        formatter.debug_struct("Command").field("program", &program).finish_non_exhaustive()
+    }
+}
+
+impl CommandOutput {
+    /// Whether the exit code is 0.
+    pub fn success(&self) -> bool {
+        self.exit_code == Some(0)
+    }
+}

@@ -1,0 +1,48 @@
+//! A panic in an author's code, as a failure.
+
+use std::any::Any;
+use std::cell::Cell;
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::{Arc, Once};
+
+use tokio::runtime::Handle;
+
+use super::work::{Work, current};
+use crate::failure::Failure;
+
+thread_local! {
+    static LOCATION: Cell<Option<String>> = const { Cell::new(None) };
+}
+
+/// Runs `code` as a part of `work`, inside the server's runtime.
+pub(super) fn catch<T>(
+    work: &Arc<Work>,
+    runtime: &Handle,
+    code: impl FnOnce() -> T,
+) -> Result<T, Failure> {
+    static HOOK: Once = Once::new();
+    HOOK.call_once(install_hook);
+    let _entered = (runtime.enter(), work.enter());
+    panic::catch_unwind(AssertUnwindSafe(code)).map_err(|payload| failure(&*payload))
+}
+
+pub(crate) fn failure(payload: &(dyn Any + Send)) -> Failure {
+    let owned = payload.downcast_ref::<String>().map(String::as_str);
+    let message = owned.or(payload.downcast_ref::<&str>().copied()).unwrap_or("no message");
+    let location = LOCATION.take().map(|location| format!(" at {location}")).unwrap_or_default();
+    Failure::internal(format_args!("panicked{location}: {message}"))
+}
+
+/// The payload of a panic has no location, and the usual hook would print a secret in its message.
+fn install_hook() {
+    let previous = panic::take_hook();
+    panic::set_hook(Box::new(move |info| {
+        let Some(work) = current() else { return previous(info) };
+        _ = LOCATION.try_with(|location| location.set(info.location().map(ToString::to_string)));
+        if work.frame().is_some_and(|frame| frame.secrets.is_empty()) {
+            previous(info);
+        } else if cfg!(panic = "abort") {
+            work.disclose(failure(info.payload()));
+        }
+    }));
+}

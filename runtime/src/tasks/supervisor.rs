@@ -1,0 +1,122 @@
+//! A task that runs in this process: its deadline, its lease, and its one terminal transition.
+
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+use std::sync::{Arc, OnceLock};
+use std::time::{Duration, Instant};
+
+use tokio::time::{sleep, sleep_until};
+use tokio_util::sync::CancellationToken;
+
+use super::store::{Lease, Record};
+use super::{Tasks, now};
+use crate::admit::Load;
+use crate::reply::Reply;
+use crate::run::{Running, Stop, Work};
+use crate::{lock, log, wording};
+
+const RETRY_STORE: Duration = Duration::from_millis(500);
+
+pub(super) struct Local {
+    begun: Record,
+    pub work: Arc<Work>,
+    ended: OnceLock<Record>,
+    pub has_ended: CancellationToken,
+    /// Whether the call that started it has been answered, so that its end needs its own log event.
+    pub is_answered: AtomicBool,
+}
+
+impl Local {
+    pub(super) fn record(&self) -> Record {
+        self.ended.get().cloned().unwrap_or_else(|| Record {
+            updated: now(),
+            progress: self.work.progress(),
+            is_stopping: self.work.stop_reason().is_some_and(|stop| stop != Stop::Ended),
+            ..self.begun.clone()
+        })
+    }
+}
+
+impl Tasks {
+    /// Sees `running` to its end, whatever becomes of the call that started it.
+    pub(super) fn supervise(
+        self: &Arc<Self>,
+        record: Record,
+        running: Running,
+        load: &Load,
+    ) -> Arc<Local> {
+        let local = Arc::new(Local {
+            begun: record,
+            work: running.work.clone(),
+            ended: OnceLock::new(),
+            has_ended: CancellationToken::new(),
+            is_answered: AtomicBool::new(false),
+        });
+        lock(&self.local).insert(local.begun.id.clone(), local.clone());
+        let (tasks, task, halt) = (self.clone(), local.clone(), load.halt.clone());
+        load.unfinished.spawn(async move {
+            let started = Instant::now();
+            let reply = tokio::select! {
+                reply = until_end(running, &task, &halt) => reply,
+                never = tasks.keep_lease(&task) => never,
+            };
+            if task.is_answered.load(SeqCst) {
+                log::outcome("ended", &task.begun.tool, Some(&reply), started.elapsed());
+            }
+            tasks.end(&task, reply, &halt).await;
+            lock(&tasks.local).remove(&task.begun.id);
+        });
+        local
+    }
+
+    async fn keep_lease(&self, task: &Local) -> Reply {
+        let Some(period) = self.store.heartbeat() else { return std::future::pending().await };
+        loop {
+            sleep(period).await;
+            // A store that is down is no reason to drop work.
+            if let Ok(Lease::CancelRequested | Lease::Revoked) =
+                self.store.renew(&task.record()).await
+            {
+                task.work.stop(Stop::Requested);
+            }
+        }
+    }
+
+    /// If the store is down, this replica answers for the task until the store has it.
+    async fn end(&self, task: &Local, reply: Reply, halt: &CancellationToken) {
+        let mut record = Record { reply: Some(reply), ..task.record() };
+        let mut stored = self.store.finish(&record).await;
+        if let Ok(false) = stored {
+            record.reply = Some(lost(&record));
+        }
+        let record = task.ended.get_or_init(|| record);
+        task.has_ended.cancel();
+
+        let since = Instant::now();
+        while stored.is_err() && since.elapsed() < self.terms.retention && !halt.is_cancelled() {
+            sleep(RETRY_STORE).await;
+            stored = self.store.finish(record).await;
+        }
+    }
+}
+
+async fn until_end(mut running: Running, task: &Local, halt: &CancellationToken) -> Reply {
+    let mut deadline = task.work.deadline();
+    loop {
+        let reason = tokio::select! {
+            biased;
+            reply = &mut running => return reply,
+            Some(()) = async { Some(sleep_until(deadline.take()?.into()).await) } => Stop::Deadline,
+            () = halt.cancelled() => Stop::Shutdown,
+        };
+        match running.stop(reason).await {
+            Some(reply) => return reply,
+            None if reason == Stop::Shutdown => return lost(&task.begun),
+            // It would not stop. It stays a working task for as long as that lasts.
+            None => {}
+        }
+    }
+}
+
+fn lost(record: &Record) -> Reply {
+    Reply::failure(&wording::lost(&record.id), record.ran, None)
+}

@@ -1,0 +1,223 @@
+//! Arguments at and just past every bound of a tool.
+
+use serde_json::{Map, Value, json};
+
+use crate::failure::Code;
+use crate::input::{Bounds, Derived, Field, Form, Layout, Number, Shape, Variant};
+
+/// A type that holds itself is followed this deep.
+const MAX_DEPTH: usize = 4;
+
+/// A text or a list is not built longer than this.
+const MAX_COUNT: usize = 100_000;
+
+pub(super) struct Case {
+    pub value: Value,
+    /// The field that the case is about, as a fault would name it.
+    pub path: String,
+    /// `None` if the value is within bounds.
+    pub fault: Option<Code>,
+}
+
+impl Case {
+    fn new(value: Value, fault: Option<Code>) -> Self {
+        Self { value, path: String::new(), fault }
+    }
+
+    fn inside(self, step: &str, wrap: impl FnOnce(Value) -> Value) -> Self {
+        let dot = if self.path.is_empty() || self.path.starts_with('[') { "" } else { "." };
+        Self { path: format!("{step}{dot}{}", self.path), value: wrap(self.value), ..self }
+    }
+}
+
+pub(super) fn of_fields(fields: &[Field], depth: usize) -> Vec<Case> {
+    let base = object(fields, depth);
+    let with = |name: &str, value| {
+        let mut object = base.clone();
+        object.insert(name.into(), value);
+        Value::Object(object)
+    };
+    let unknown = Case::new(0.into(), Some(Code::ParamUnknown));
+    let mut cases = vec![
+        Case::new(base.clone().into(), None),
+        unknown.inside("no_such_key", |it| with("no_such_key", it)),
+    ];
+    for field in fields.iter().filter(|field| !field.shape.is_injected()) {
+        if field.is_required() {
+            let mut without = base.clone();
+            without.remove(field.name);
+            cases.push(Case {
+                value: without.into(),
+                path: field.name.into(),
+                fault: Some(Code::ParamMissing),
+            });
+        }
+        let own = of_shape(&field.shape, &field.bounds, depth + 1).into_iter();
+        cases.extend(own.map(|case| case.inside(field.name, |value| with(field.name, value))));
+    }
+    cases
+}
+
+fn of_shape(shape: &Shape, bounds: &Bounds, depth: usize) -> Vec<Case> {
+    let (shape, bounds) = shape.on_wire(bounds);
+    let wrong_type = |value| Case::new(value, Some(Code::ParamTypeMismatch));
+    let mut cases = Vec::new();
+    match shape {
+        _ if depth > MAX_DEPTH => {}
+        Shape::Bool => cases.extend([
+            wrong_type(json!([])),
+            Case::new(true.into(), None),
+            Case::new(false.into(), None),
+        ]),
+        Shape::Integer { .. } | Shape::Float { .. } => {
+            cases.push(wrong_type(json!([])));
+            cases.extend(edges(bounds, |number| Some(number.to_json())));
+        }
+        Shape::Text => {
+            cases.push(wrong_type(1.into()));
+            let texts = edges(bounds, |count| Some("x".repeat(small(count)?).into()));
+            // Only its author knows text that matches a pattern.
+            cases.extend(texts.filter(|case| case.fault.is_some() || bounds.pattern.is_none()));
+        }
+        Shape::List { item, .. } => {
+            let list = |count| {
+                (0..count)
+                    .map(|index| sample(item, bounds.each(), depth, index))
+                    .collect::<Vec<_>>()
+            };
+            cases.push(wrong_type(1.into()));
+            cases.extend(edges(bounds, |count| Some(list(small(count)?).into())));
+            let (least, most) = bounds.counts();
+            let inner = of_shape(item, bounds.each(), depth + 1)
+                .into_iter()
+                .filter(|_| most > 0 && least <= MAX_COUNT);
+            cases.extend(inner.map(|case| {
+                case.inside("[0]", |first| {
+                    std::iter::once(first).chain(list(least).into_iter().skip(1)).collect()
+                })
+            }));
+        }
+        Shape::Map { .. } => {
+            cases.push(wrong_type(1.into()));
+            let maps = edges(bounds, |count| {
+                let (count, map) = (small(count)?, map(shape, bounds, depth, small(count)?));
+                (map.len() == count).then(|| map.into())
+            });
+            cases.extend(maps);
+        }
+        Shape::Derived(Derived { layout: Layout::Struct, variants, .. }) => {
+            cases.push(wrong_type(1.into()));
+            cases.extend(of_fields(variants()[0].fields, depth));
+        }
+        Shape::Derived(Derived { layout: Layout::Enum { tag: None, .. }, unit_names, .. }) => {
+            cases.push(Case::new("no such variant".into(), Some(Code::ParamInvalid)));
+            cases.extend(unit_names.iter().map(|name| Case::new((*name).into(), None)));
+        }
+        Shape::Derived(_) => cases.push(wrong_type(1.into())),
+        Shape::Opaque { .. } if bounds.counts().1 <= MAX_COUNT => {
+            cases
+                .push(Case::new("x".repeat(bounds.counts().1).into(), Some(Code::ParamOutOfRange)));
+        }
+        _ => {}
+    }
+    cases
+}
+
+/// `min - 1`, `min`, `max` and `max + 1`, as far as `build` can make them.
+fn edges(bounds: &Bounds, build: impl Fn(Number) -> Option<Value>) -> impl Iterator<Item = Case> {
+    let beyond = |limit, step: i8| match limit {
+        Number::Int(int) if int.abs() < 1 << 63 => Number::Int(int + i128::from(step)),
+        // Out here, adding one may not give another number.
+        number => Number::Float(
+            number.as_f64() + f64::from(step) * (number.as_f64().abs() / 1e6).max(1.0),
+        ),
+    };
+    let limits = [(bounds.min, -1), (bounds.max, 1)]
+        .into_iter()
+        .filter_map(|(limit, step)| Some((limit?, step)));
+    let numbers = limits.flat_map(move |(limit, step)| {
+        [(limit, None), (beyond(limit, step), Some(Code::ParamOutOfRange))]
+    });
+    numbers.filter_map(move |(number, fault)| {
+        Some(Case::new(build(number).filter(|it| !it.is_null())?, fault))
+    })
+}
+
+fn small(count: Number) -> Option<usize> {
+    count.to_json().as_u64().map(|count| count as usize).filter(|count| *count <= MAX_COUNT)
+}
+
+/// The required fields, each with its example if it has one.
+fn object(fields: &[Field], depth: usize) -> Map<String, Value> {
+    let required = fields.iter().filter(|field| field.is_required() && !field.shape.is_injected());
+    let value = |field: &Field| match field.example {
+        Some(example) => example.to_json(),
+        None => sample(&field.shape, &field.bounds, depth + 1, 0),
+    };
+    required.map(|field| (field.name.to_owned(), value(field))).collect()
+}
+
+/// A value that is within bounds if one can be made up, and differs with `index` if it can.
+fn sample(shape: &Shape, bounds: &Bounds, depth: usize, index: usize) -> Value {
+    let (shape, bounds) = shape.on_wire(bounds);
+    let (least, most) = bounds.counts();
+    match (shape, bounds.min) {
+        _ if depth > 2 * MAX_DEPTH => Value::Null,
+        (Shape::Bool, _) => index.is_multiple_of(2).into(),
+        (Shape::Integer { .. }, Some(Number::Int(min))) => {
+            let next = Number::Int(min + index as i128);
+            if bounds.contains(next) { next } else { Number::Int(min) }.to_json()
+        }
+        (Shape::Float { .. }, Some(min)) => min.to_json(),
+        (Shape::Text, _) => index
+            .to_string()
+            .chars()
+            .chain(std::iter::repeat_n('x', least.min(MAX_COUNT).saturating_sub(1)))
+            .take(most)
+            .collect::<String>()
+            .into(),
+        (Shape::List { item, .. }, _) => (0..least.min(MAX_COUNT))
+            .map(|index| sample(item, bounds.each(), depth + 1, index))
+            .collect(),
+        (Shape::Map { .. }, _) => map(shape, bounds, depth, least.min(MAX_COUNT)).into(),
+        (
+            Shape::Derived(Derived {
+                layout: Layout::Enum { tag: None, .. },
+                unit_names: names @ [_, ..],
+                ..
+            }),
+            _,
+        ) => names[index % names.len()].into(),
+        (Shape::Derived(Derived { layout, variants, .. }), _) => {
+            variant(&variants()[0], *layout, depth)
+        }
+        _ => json!({}),
+    }
+}
+
+fn variant(variant: &Variant, layout: Layout, depth: usize) -> Value {
+    let mut content = match variant.fields {
+        [inner] if variant.form == Form::Newtype => {
+            sample(&inner.shape, &inner.bounds, depth + 1, 0)
+        }
+        fields => object(fields, depth).into(),
+    };
+    match layout {
+        Layout::Enum { tag: Some(tag), .. } => content[tag] = variant.name.into(),
+        Layout::Enum { tag: None, .. } => return json!({variant.name: content}),
+        Layout::Struct | Layout::Newtype => {}
+    }
+    content
+}
+
+fn map(shape: &Shape, bounds: &Bounds, depth: usize, count: usize) -> Map<String, Value> {
+    let Shape::Map { key, value } = shape else { return Map::new() };
+    let entry = |index| {
+        let key = sample(key, bounds.keys(), depth + 1, index);
+        (
+            key.as_str().map_or_else(|| key.to_string(), str::to_owned),
+            sample(value, bounds.each(), depth + 1, index),
+        )
+    };
+    (0..count).map(entry).collect()
+}

@@ -1,0 +1,124 @@
+//! A real MCP client, joined to the server by a pipe in memory.
+
+use std::fmt;
+
+use rmcp::model::{CallToolRequestParams, CallToolResult, ProtocolVersion, Tool};
+use rmcp::service::RunningService;
+use rmcp::{ClientLifecycleMode, Peer, RoleClient, ServiceExt};
+use serde_json::Value;
+
+use crate::{Error, Server};
+
+/// rmcp's client, talking to a [`Server`] in the same process. Dropping it ends the session.
+pub struct Client(RunningService<RoleClient, ()>);
+
+/// What a call was answered with.
+#[derive(Clone, Debug)]
+pub struct Reply(CallToolResult);
+
+impl Client {
+    /// Connects on revision 2025-11-25, as most clients do.
+    pub async fn connect(server: Server) -> Result<Self, Error> {
+        Self::open(server, ClientLifecycleMode::Initialize).await
+    }
+
+    /// Connects on the stateless revision 2026-07-28.
+    pub async fn connect_stateless(server: Server) -> Result<Self, Error> {
+        let preferred_versions = vec![ProtocolVersion::V_2026_07_28];
+        Self::open(server, ClientLifecycleMode::Discover { preferred_versions }).await
+    }
+
+    async fn open(server: Server, lifecycle: ClientLifecycleMode) -> Result<Self, Error> {
+        server.check()?;
+        let (ours, theirs) = tokio::io::duplex(64 * 1024);
+        tokio::spawn(async move {
+            if let Ok(service) = server.serve(theirs).await {
+                _ = service.waiting().await;
+            }
+        });
+        rmcp::serve_client_with_lifecycle((), ours, lifecycle).await.map(Self).map_err(Error::new)
+    }
+
+    /// The tools, as a client is shown them.
+    ///
+    /// # Panics
+    ///
+    /// If the server answers with a protocol error.
+    pub async fn tools(&self) -> Vec<Tool> {
+        self.0.list_all_tools().await.unwrap_or_else(|error| panic!("tools/list failed: {error}"))
+    }
+
+    /// Calls a tool. `arguments` is an object, or `null` to send none.
+    ///
+    /// # Panics
+    ///
+    /// If `arguments` is anything else, or the server answers with a protocol error, as it does
+    /// for an unknown tool. To look at such an error, use [`peer`](Self::peer).
+    pub async fn call(&self, tool: &str, arguments: Value) -> Reply {
+        let mut request = CallToolRequestParams::new(tool.to_owned());
+        request.arguments = match arguments {
+            Value::Object(arguments) => Some(arguments),
+            Value::Null => None,
+            other => panic!("arguments are an object, not {other}"),
+        };
+        Reply(
+            self.0
+                .call_tool(request)
+                .await
+                .unwrap_or_else(|error| panic!("calling {tool} failed: {error}")),
+        )
+    }
+
+    /// rmcp's peer, for any other request.
+    pub fn peer(&self) -> &Peer<RoleClient> {
+        self.0.peer()
+    }
+}
+
+impl fmt::Debug for Client {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("Client").finish_non_exhaustive()
+    }
+}
+
+impl Reply {
+    /// The text block, which is what most models read.
+    pub fn text(&self) -> &str {
+        self.0.content.iter().find_map(|block| block.as_text()).map_or("", |block| &block.text)
+    }
+
+    /// Whether `isError` is set.
+    pub fn is_error(&self) -> bool {
+        self.0.is_error == Some(true)
+    }
+
+    /// The object of a success; `null` for a failure.
+    pub fn json(&self) -> &Value {
+        self.0.structured_content.as_ref().unwrap_or(&Value::Null)
+    }
+
+    /// `_meta["failure-first/failure"]` of a failure; `null` for a success.
+    pub fn failure(&self) -> &Value {
+        self.0
+            .meta
+            .as_ref()
+            .and_then(|meta| meta.get("failure-first/failure"))
+            .unwrap_or(&Value::Null)
+    }
+
+    /// The code of a failure, such as `PARAM_MISSING`.
+    pub fn code(&self) -> Option<&str> {
+        self.failure()["code"].as_str()
+    }
+
+    /// The whole result, with any media blocks.
+    pub fn result(&self) -> &CallToolResult {
+        &self.0
+    }
+}
+
+impl From<CallToolResult> for Reply {
+    fn from(result: CallToolResult) -> Self {
+        Self(result)
+    }
+}

@@ -1,0 +1,107 @@
+//! What is said about work that runs long.
+
+use std::time::Duration;
+
+use super::duration;
+use crate::failure::{Code, Failure};
+
+pub(crate) const TASK_STATUS: &str = "Gives the progress of a task, or its result once it has ended. \
+    Use it after a reply with a task_id. Times out after wait_seconds, and the work continues. \
+    A result has the size limit of its own tool; if complete is false, see its notice.";
+pub(crate) const TASK_CANCEL: &str = "Stops a task, and says how it ended. \
+    Times out after 3s if the work continues. \
+    A result has the size limit of its own tool; if complete is false, see its notice.";
+pub(crate) const TASK_ID: &str = "The task_id of an earlier reply.";
+pub(crate) const WAIT_SECONDS: &str = "How long to wait for the task to end.";
+
+pub(crate) const JOINED: &str = "JOINED: the same call was made before, so it was not run again.";
+
+pub(crate) fn working(id: &str, is_stopping: bool) -> String {
+    let state =
+        if is_stopping { "was told to stop, but is still running" } else { "is still running" };
+    format!("The work {state}. Call task_status with task_id \"{id}\" and wait_seconds 30.")
+}
+
+pub(crate) fn ended(id: &str) -> String {
+    format!("The work has ended. Call task_status with task_id \"{id}\" for the result.")
+}
+
+pub(crate) fn timed_out(limit: Duration) -> Failure {
+    Failure::new(
+        Code::TimeoutCancelled,
+        format!("the work did not finish within {}, and was stopped", duration(limit)),
+        "Retry with a smaller request.",
+    )
+}
+
+pub(crate) fn cancelled() -> Failure {
+    Failure::new(
+        Code::TaskCancelled,
+        "the work was stopped on request",
+        "Start it again only if it is still wanted.",
+    )
+}
+
+pub(crate) fn stopped_at_shutdown() -> Failure {
+    Failure::new(
+        Code::TaskCancelled,
+        "the work was stopped, as the server shut down",
+        "Start it again once the server is back.",
+    )
+}
+
+pub(crate) fn continues(after: Duration, id: &str) -> Failure {
+    still_running(
+        format!("the work did not finish within {}, and continues", duration(after)),
+        Some(id),
+    )
+}
+
+pub(crate) fn would_not_stop(id: Option<&str>) -> Failure {
+    still_running("the work was told to stop, but has not stopped yet".into(), id)
+}
+
+fn still_running(cause: String, id: Option<&str>) -> Failure {
+    let remedy = match id {
+        Some(id) => format!(
+            "Do not start it again. Call task_status with task_id \"{id}\" and wait_seconds 30."
+        ),
+        None => "Do not start it again yet. Wait, then check whether it took effect.".into(),
+    };
+    Failure::new(Code::TimeoutStillRunning, cause, remedy).of_task(id)
+}
+
+pub(crate) fn lost(id: &str) -> Failure {
+    Failure::new(
+        Code::TaskLost,
+        "the server that ran the task is gone, so its outcome is unknown",
+        "Check whether it took effect, then start it again if it did not.",
+    )
+    .of_task(Some(id))
+}
+
+pub(crate) fn unknown_task() -> Failure {
+    Failure::not_found(
+        "there is no such task: the id is wrong, has expired, or is another caller's",
+        "Check the task_id. If it is right, check whether the work took effect before you start it again.",
+    )
+}
+
+pub(crate) fn too_many_tasks(capacity: usize) -> Failure {
+    let cause = format!("the server is at its limit of {capacity} running and kept tasks");
+    Failure::new(Code::ExecBusy, cause, "Wait for tasks to expire, then retry.")
+        .retry_after(Duration::from_secs(10))
+}
+
+pub(crate) fn store_down() -> Failure {
+    Failure::unavailable("the task store cannot be reached", "Wait, then retry.")
+        .retry_after(Duration::from_secs(2))
+}
+
+#[cfg(feature = "redis")]
+pub(crate) fn record_unreadable() -> Failure {
+    Failure::unavailable(
+        "the task is stored in a format that this server does not know",
+        "Retry once every replica of the server is upgraded.",
+    )
+}
