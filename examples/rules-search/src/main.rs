@@ -1,0 +1,3 @@
+//! rules-search
+
+fn main() {}

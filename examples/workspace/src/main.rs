@@ -1,0 +1,3 @@
+//! workspace
+
+fn main() {}

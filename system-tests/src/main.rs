@@ -1,0 +1,3 @@
+//! system-tests
+
+fn main() {}

@@ -1,0 +1,3 @@
+//! ui-tests
+
+fn main() {}
