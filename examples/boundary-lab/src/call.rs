@@ -73,7 +73,5 @@ fn parse_arguments(text: &str) -> Result<JsonObject, String> {
         Ok(_) => "not an object".to_owned(),
         Err(error) => error.to_string(),
     };
-    Err(format!(
-        r#"{cause}. Give a JSON object in single quotes, such as '{{"query":"a"}}'"#
-    ))
+    Err(format!(r#"{cause}. Give a JSON object in single quotes, such as '{{"query":"a"}}'"#))
 }

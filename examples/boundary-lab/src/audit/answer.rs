@@ -12,11 +12,7 @@ pub fn grade(tool: &str, probe: &Probe, reply: &Result<Reply, Breakdown>, grades
     let sent: Vec<_> = probe.faults.iter().map(describe).collect();
     let sent = sent.join(" and ");
     let mut check = |check, holds: bool, otherwise: &str| {
-        grades.record(
-            check,
-            tool,
-            (!holds).then(|| format!("{sent}: {otherwise}")),
-        );
+        grades.record(check, tool, (!holds).then(|| format!("{sent}: {otherwise}")));
     };
 
     let reply = match reply {
@@ -26,11 +22,7 @@ pub fn grade(tool: &str, probe: &Probe, reply: &Result<Reply, Breakdown>, grades
     check(Check::Answers, true, "");
 
     let misspelt = matches!(probe.faults[0].kind, Kind::Misspelt);
-    let refusal = if misspelt {
-        Check::UnknownArguments
-    } else {
-        Check::Refuses
-    };
+    let refusal = if misspelt { Check::UnknownArguments } else { Check::Refuses };
     if !reply.is_error() {
         // A success is never quoted: it may be anything that the tool can read.
         return check(refusal, false, "accepted");
@@ -38,11 +30,7 @@ pub fn grade(tool: &str, probe: &Probe, reply: &Result<Reply, Breakdown>, grades
 
     let text = reply.text();
     let quote = format!("`{}`", excerpt(&text, 160));
-    let named = probe
-        .faults
-        .iter()
-        .filter(|fault| names_field(&text, fault.field()))
-        .count();
+    let named = probe.faults.iter().filter(|fault| names_field(&text, fault.field())).count();
     check(Check::NoInternals, !STACK_TRACE.is_in(&text), &quote);
     if named == 0 && (BUSY.is_in(&text) || !probe.rest_is_valid) {
         // The call may have been refused for another reason, which shows nothing about this fault.
@@ -54,11 +42,7 @@ pub fn grade(tool: &str, probe: &Probe, reply: &Result<Reply, Breakdown>, grades
 
     check(refusal, true, "");
     let code = &reply.body()["code"];
-    check(
-        Check::ToolErrors,
-        matches!(reply, Reply::Result(_)),
-        &format!("JSON-RPC error {code}"),
-    );
+    check(Check::ToolErrors, matches!(reply, Reply::Result(_)), &format!("JSON-RPC error {code}"));
     match &probe.faults[..] {
         [fault] => {
             check(Check::NamesField, named == 1, &quote);

@@ -4,21 +4,10 @@ use super::schema::{MAX_DEPTH, Schema, join};
 use super::wording::{MAX_COUNT, MAX_JSON_SIZE, MAX_LENGTH, MAXIMUM, MINIMUM, without_quantities};
 
 /// Formats whose values are short by definition.
-const SHORT_FORMATS: [&str; 7] = [
-    "date",
-    "date-time",
-    "time",
-    "duration",
-    "uuid",
-    "ipv4",
-    "ipv6",
-];
+const SHORT_FORMATS: [&str; 7] = ["date", "date-time", "time", "duration", "uuid", "ipv4", "ipv6"];
 
 pub fn missing(input: Schema<'_>) -> Vec<String> {
-    let mut walk = Walk {
-        ancestors: vec![input],
-        found: Vec::new(),
-    };
+    let mut walk = Walk { ancestors: vec![input], found: Vec::new() };
     for (name, parameter) in input.properties() {
         walk.visit(parameter, name, "");
     }
@@ -40,8 +29,7 @@ impl<'a> Walk<'a> {
             return;
         }
         let lacking = self.lacking(schema, &words).into_iter();
-        self.found
-            .extend(lacking.map(|what| format!("'{path}' has no {what}")));
+        self.found.extend(lacking.map(|what| format!("'{path}' has no {what}")));
 
         self.ancestors.push(schema);
         for (name, property) in schema.properties() {
@@ -65,10 +53,7 @@ impl<'a> Walk<'a> {
 
         let types = schema.types();
         let composed = !schema.branches(&["anyOf", "oneOf", "allOf"]).is_empty();
-        need(
-            "type or size limit",
-            !types.is_empty() || composed || schema.has("properties"),
-        );
+        need("type or size limit", !types.is_empty() || composed || schema.has("properties"));
         for name in types {
             match name {
                 "integer" | "number" => {
@@ -83,18 +68,15 @@ impl<'a> Walk<'a> {
                     );
                 }
                 "string" => {
-                    let short = SHORT_FORMATS
-                        .iter()
-                        .any(|format| schema.get("format") == format);
+                    let short = SHORT_FORMATS.iter().any(|format| schema.get("format") == format);
                     need(
                         "maximum length",
                         has("maxLength") || short || composed || MAX_LENGTH.is_in(words),
                     );
                 }
-                "array" => need(
-                    "maximum number of items",
-                    has("maxItems") || MAX_COUNT.is_in(words),
-                ),
+                "array" => {
+                    need("maximum number of items", has("maxItems") || MAX_COUNT.is_in(words))
+                }
                 "object" if !composed && self.is_map(schema) => {
                     need(
                         "maximum number of entries",
@@ -112,9 +94,7 @@ impl<'a> Walk<'a> {
             return false;
         }
         // A bare object within another is how a schema without `$ref` writes recursion.
-        let nested = self.ancestors[1..]
-            .iter()
-            .any(|outer| outer.has("properties"));
+        let nested = self.ancestors[1..].iter().any(|outer| outer.has("properties"));
         object.has("additionalProperties") || !nested
     }
 }
@@ -155,14 +135,8 @@ mod tests {
     fn a_missing_bound_is_found_at_any_depth() {
         for (parameter, expected) in [
             (json!({}), "'p' has no type or size limit"),
-            (
-                json!({"type": "object"}),
-                "'p' has no maximum number of entries",
-            ),
-            (
-                json!({"type": ["string", "null"]}),
-                "'p' has no maximum length",
-            ),
+            (json!({"type": "object"}), "'p' has no maximum number of entries"),
+            (json!({"type": ["string", "null"]}), "'p' has no maximum length"),
             (
                 json!({"type": "integer", "minimum": 0, "maximum": 9_007_199_254_740_991_u64}),
                 "'p' has no maximum",
@@ -171,10 +145,7 @@ mod tests {
                 json!({"type": "array", "items": {"type": "string"}, "description": "1 to 5 items."}),
                 "'p[]' has no maximum length",
             ),
-            (
-                json!({"$ref": "#/$defs/Node"}),
-                "'p.label' has no maximum length",
-            ),
+            (json!({"$ref": "#/$defs/Node"}), "'p.label' has no maximum length"),
         ] {
             assert_eq!(missing_in(parameter), [expected]);
         }

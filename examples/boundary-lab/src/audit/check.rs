@@ -75,12 +75,9 @@ impl Grades {
     /// Notes that `check` was tried on `tool`, and found these problems.
     pub fn record(&mut self, check: Check, tool: &str, problems: impl IntoIterator<Item = String>) {
         self.tried.insert(check);
-        let findings = problems.into_iter().map(|message| Finding {
-            tool: tool.to_owned(),
-            message,
-        });
-        self.findings
-            .extend(findings.map(|finding| (check, finding)));
+        let findings =
+            problems.into_iter().map(|message| Finding { tool: tool.to_owned(), message });
+        self.findings.extend(findings.map(|finding| (check, finding)));
     }
 
     pub fn tried(&self, check: Check) -> bool {
@@ -88,10 +85,7 @@ impl Grades {
     }
 
     pub fn findings(&self, check: Check) -> Vec<Finding> {
-        let of_check = self
-            .findings
-            .iter()
-            .filter(|(found_by, _)| *found_by == check);
+        let of_check = self.findings.iter().filter(|(found_by, _)| *found_by == check);
         of_check.map(|(_, finding)| finding.clone()).collect()
     }
 }

@@ -70,17 +70,11 @@ async fn audit(options: &Options) -> Result<Report, Breakdown> {
         let name = listing::name(tool);
         listing::grade(tool, &tools, &mut grades);
 
-        let probes = if may_call(name, &tools) {
-            probe::for_tool(tool)
-        } else {
-            Vec::new()
-        };
+        let probes = if may_call(name, &tools) { probe::for_tool(tool) } else { Vec::new() };
         let mut sent = 0;
         for probe in probes {
             sent += 1;
-            let reply = client
-                .call_tool(name, probe.arguments.clone(), options.timeout)
-                .await;
+            let reply = client.call_tool(name, probe.arguments.clone(), options.timeout).await;
             answer::grade(name, &probe, &reply, &mut grades);
             if reply.is_err() {
                 // The server is dead or busy, and the next probe must not take the blame.

@@ -27,15 +27,11 @@ pub fn problems(tool: &Value) -> Vec<String> {
     let name = tool["name"].as_str().unwrap_or_default();
     let plain = |c: char| c.is_ascii_alphanumeric() || matches!(c, '_' | '-');
     if !(1..=MAX_NAME_CHARS).contains(&name.len()) || !name.chars().all(plain) {
-        problems.push(format!(
-            "the name is not 1 to {MAX_NAME_CHARS} letters, digits, '_' or '-'"
-        ));
+        problems.push(format!("the name is not 1 to {MAX_NAME_CHARS} letters, digits, '_' or '-'"));
     }
     let description = tool["description"].as_str().unwrap_or_default();
     if description.chars().count() > MAX_DESCRIPTION_CHARS {
-        problems.push(format!(
-            "the description is over {MAX_DESCRIPTION_CHARS} characters"
-        ));
+        problems.push(format!("the description is over {MAX_DESCRIPTION_CHARS} characters"));
     }
 
     let input = &tool["inputSchema"];
@@ -48,10 +44,7 @@ pub fn problems(tool: &Value) -> Vec<String> {
     }
     walk(input, &mut |schema| refused.extend(refused_in(schema)));
     if !refused.is_empty() {
-        problems.push(format!(
-            "the input schema uses {}",
-            Vec::from_iter(refused).join(", ")
-        ));
+        problems.push(format!("the input schema uses {}", Vec::from_iter(refused).join(", ")));
     }
 
     // Only clients read the output schema, and they ask less of it than model providers do.
@@ -71,9 +64,7 @@ fn refused_in(schema: &Value) -> Vec<String> {
     let mut refused = Vec::new();
     let mut refuse = |found: bool, what: &str| refused.extend(found.then(|| what.to_owned()));
     let over = |keywords: &[&str], limit: f64| {
-        let mut numbers = keywords
-            .iter()
-            .filter_map(|keyword| schema[keyword].as_f64());
+        let mut numbers = keywords.iter().filter_map(|keyword| schema[keyword].as_f64());
         numbers.any(|number| number.abs() > limit)
     };
 
@@ -82,19 +73,10 @@ fn refused_in(schema: &Value) -> Vec<String> {
     }
     refuse(schema.is_boolean(), "a boolean in place of a schema");
     refuse(schema["type"].is_array(), "a list of types");
+    refuse(schema["type"] == "array" && schema.get("items").is_none(), "an array without `items`");
+    refuse(over(&["minimum", "maximum"], MAX_EXACT_NUMBER), "a bound beyond 2^53");
     refuse(
-        schema["type"] == "array" && schema.get("items").is_none(),
-        "an array without `items`",
-    );
-    refuse(
-        over(&["minimum", "maximum"], MAX_EXACT_NUMBER),
-        "a bound beyond 2^53",
-    );
-    refuse(
-        over(
-            &["minLength", "maxLength", "minItems", "maxItems"],
-            MAX_LENGTH_KEYWORD,
-        ),
+        over(&["minLength", "maxLength", "minItems", "maxItems"], MAX_LENGTH_KEYWORD),
         "a length over 2,000",
     );
     if let Some(format) = schema["format"].as_str() {
@@ -109,17 +91,12 @@ fn refused_in(schema: &Value) -> Vec<String> {
 fn walk(schema: &Value, visit: &mut impl FnMut(&Value)) {
     visit(schema);
     let named = ["properties", "$defs", "definitions"].into_iter();
-    let named = named
-        .filter_map(|keyword| schema[keyword].as_object())
-        .flat_map(|map| map.values());
+    let named =
+        named.filter_map(|keyword| schema[keyword].as_object()).flat_map(|map| map.values());
     let listed = ["anyOf", "oneOf", "allOf", "prefixItems", "items"].into_iter();
-    let listed = listed
-        .filter_map(|keyword| schema[keyword].as_array())
-        .flatten();
+    let listed = listed.filter_map(|keyword| schema[keyword].as_array()).flatten();
     let items = schema.get("items").filter(|items| !items.is_array());
-    let values = schema
-        .get("additionalProperties")
-        .filter(|values| values.is_object());
+    let values = schema.get("additionalProperties").filter(|values| values.is_object());
     for child in named.chain(listed).chain(items).chain(values) {
         walk(child, visit);
     }
@@ -163,18 +140,8 @@ mod tests {
     fn the_rest_of_the_definition_is_checked() {
         let tool = json!({"name": "a.b", "description": "x".repeat(1025), "outputSchema": {"type": "array"}});
         let found = problems(&tool);
-        let subjects = [
-            "the name",
-            "the description",
-            "the input schema",
-            "the output schema",
-        ];
+        let subjects = ["the name", "the description", "the input schema", "the output schema"];
         assert_eq!(found.len(), subjects.len(), "{found:?}");
-        assert!(
-            found
-                .iter()
-                .zip(subjects)
-                .all(|(problem, subject)| problem.starts_with(subject))
-        );
+        assert!(found.iter().zip(subjects).all(|(problem, subject)| problem.starts_with(subject)));
     }
 }

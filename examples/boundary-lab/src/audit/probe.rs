@@ -57,37 +57,21 @@ pub fn for_tool(tool: &Value) -> Vec<Probe> {
         let Value::Object(arguments) = spoilt.value else {
             return None;
         };
-        Some(Probe {
-            arguments,
-            faults: vec![spoilt.fault],
-            rest_is_valid: spoilt.rest_is_valid,
-        })
+        Some(Probe { arguments, faults: vec![spoilt.fault], rest_is_valid: spoilt.rest_is_valid })
     });
-    two_faults(input)
-        .into_iter()
-        .chain(single)
-        .take(MAX_PROBES_PER_TOOL)
-        .collect()
+    two_faults(input).into_iter().chain(single).take(MAX_PROBES_PER_TOOL).collect()
 }
 
 fn two_faults(input: Schema<'_>) -> Option<Probe> {
     let (mut arguments, rest_is_valid) = sample::required_fields(input, 0);
     let mut faults = Vec::new();
-    let spoilable = input
-        .properties()
-        .filter_map(|(name, schema)| Some((name, wrong_type(schema)?)));
+    let spoilable =
+        input.properties().filter_map(|(name, schema)| Some((name, wrong_type(schema)?)));
     for (name, (value, kind)) in spoilable.take(2) {
         arguments.insert(name.to_owned(), value);
-        faults.push(Fault {
-            path: name.to_owned(),
-            kind,
-        });
+        faults.push(Fault { path: name.to_owned(), kind });
     }
-    (faults.len() == 2).then_some(Probe {
-        arguments,
-        faults,
-        rest_is_valid,
-    })
+    (faults.len() == 2).then_some(Probe { arguments, faults, rest_is_valid })
 }
 
 fn spoil_fields(object: Schema<'_>, path: &str, depth: usize) -> Vec<Spoilt> {
@@ -96,11 +80,7 @@ fn spoil_fields(object: Schema<'_>, path: &str, depth: usize) -> Vec<Spoilt> {
         let mut fields = valid.clone();
         fields.remove(name);
         fields.extend(value.map(|value| (name.to_owned(), value)));
-        Spoilt {
-            value: fields.into(),
-            fault,
-            rest_is_valid: whole && rest_is_valid,
-        }
+        Spoilt { value: fields.into(), fault, rest_is_valid: whole && rest_is_valid }
     };
 
     let mut spoilt = Vec::new();
@@ -108,32 +88,16 @@ fn spoil_fields(object: Schema<'_>, path: &str, depth: usize) -> Vec<Spoilt> {
     let open = object.has("additionalProperties") && object.get("additionalProperties") != false;
     if let Some((name, _)) = object.properties().next().filter(|_| depth == 0 && !open) {
         let name = format!("{name}_typo");
-        let fault = Fault {
-            path: name.clone(),
-            kind: Kind::Misspelt,
-        };
+        let fault = Fault { path: name.clone(), kind: Kind::Misspelt };
         spoilt.push(with(&name, Some(json!(1)), fault, true));
     }
     for (name, schema) in object.properties() {
         let path = join(path, name);
         if object.requires(name) && !schema.has("default") {
-            spoilt.push(with(
-                name,
-                None,
-                Fault {
-                    path: path.clone(),
-                    kind: Kind::Missing,
-                },
-                true,
-            ));
+            spoilt.push(with(name, None, Fault { path: path.clone(), kind: Kind::Missing }, true));
         }
         for inner in spoil(schema, &path, depth + 1) {
-            spoilt.push(with(
-                name,
-                Some(inner.value),
-                inner.fault,
-                inner.rest_is_valid,
-            ));
+            spoilt.push(with(name, Some(inner.value), inner.fault, inner.rest_is_valid));
         }
         if spoilt.len() >= MAX_PROBES_PER_TOOL {
             break;
@@ -147,25 +111,17 @@ fn spoil(schema: Schema<'_>, path: &str, depth: usize) -> Vec<Spoilt> {
         return Vec::new();
     }
     let own = wrong_type(schema).into_iter().chain(not_a_choice(schema));
-    let own = own
-        .chain(out_of_bounds(schema, depth))
-        .map(|(value, kind)| Spoilt {
-            value,
-            fault: Fault {
-                path: path.to_owned(),
-                kind,
-            },
-            rest_is_valid: true,
-        });
+    let own = own.chain(out_of_bounds(schema, depth)).map(|(value, kind)| Spoilt {
+        value,
+        fault: Fault { path: path.to_owned(), kind },
+        rest_is_valid: true,
+    });
     let mut spoilt: Vec<_> = own.collect();
     spoilt.extend(spoil_fields(schema, path, depth));
     if let Some(item) = schema.child("items") {
         let count = sample::length(schema, "minItems").unwrap_or(0).max(1);
         for inner in spoil(item, &format!("{path}[]"), depth + 1) {
-            spoilt.push(Spoilt {
-                value: vec![inner.value; count].into(),
-                ..inner
-            });
+            spoilt.push(Spoilt { value: vec![inner.value; count].into(), ..inner });
         }
     }
     spoilt
@@ -181,10 +137,7 @@ fn wrong_type(schema: Schema<'_>) -> Option<(Value, Kind)> {
         ["object"] => (json!(true), &wording::OBJECT),
         _ => return None,
     };
-    schema
-        .choices()
-        .is_empty()
-        .then_some((value, Kind::WrongType(expected)))
+    schema.choices().is_empty().then_some((value, Kind::WrongType(expected)))
 }
 
 fn not_a_choice(schema: Schema<'_>) -> Option<(Value, Kind)> {
@@ -212,22 +165,14 @@ fn out_of_bounds(schema: Schema<'_>, depth: usize) -> Vec<(Value, Kind)> {
         ("exclusiveMinimum", number("exclusiveMinimum", 0.0)),
         ("exclusiveMaximum", number("exclusiveMaximum", 0.0)),
         // Empty text is a common way to leave a value out, so that is not tried either.
-        (
-            "minLength",
-            length("minLength", -1)
-                .filter(|&chars| chars > 0)
-                .map(sample::text),
-        ),
+        ("minLength", length("minLength", -1).filter(|&chars| chars > 0).map(sample::text)),
         ("maxLength", length("maxLength", 1).map(sample::text)),
         ("minItems", length("minItems", -1).and_then(list)),
         ("maxItems", length("maxItems", 1).and_then(list)),
     ]
     .into_iter()
     .filter_map(|(keyword, value)| {
-        Some((
-            value?,
-            Kind::OutOfBounds(keyword, sample::number(schema.bound(keyword)?)),
-        ))
+        Some((value?, Kind::OutOfBounds(keyword, sample::number(schema.bound(keyword)?))))
     })
     .collect()
 }

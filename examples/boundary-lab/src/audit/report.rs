@@ -80,12 +80,7 @@ impl Report {
                 _ if allowed.contains(&check) => Status::Allowed,
                 _ => Status::Failed,
             };
-            CheckReport {
-                check,
-                rule: check.rule(),
-                status,
-                findings,
-            }
+            CheckReport { check, rule: check.rule(), status, findings }
         };
         let checks: Vec<_> = Check::value_variants().iter().map(report_on).collect();
         Self {
@@ -102,40 +97,20 @@ impl Report {
     }
 
     fn count(&self, status: Status) -> usize {
-        self.checks
-            .iter()
-            .filter(|check| check.status == status)
-            .count()
+        self.checks.iter().filter(|check| check.status == status).count()
     }
 }
 
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let server = excerpt(self.server.as_deref().unwrap_or("The server"), 80);
-        write!(
-            f,
-            "{server}: {} tools, about {} tokens",
-            self.tools.len(),
-            self.estimated_tokens
-        )?;
+        write!(f, "{server}: {} tools, about {} tokens", self.tools.len(), self.estimated_tokens)?;
         if let Some(largest) = self.tools.iter().max_by_key(|tool| tool.bytes) {
-            write!(
-                f,
-                " (largest: {}, {})",
-                excerpt(&largest.name, 80),
-                largest.estimated_tokens
-            )?;
+            write!(f, " (largest: {}, {})", excerpt(&largest.name, 80), largest.estimated_tokens)?;
         }
         let calls: usize = self.tools.iter().map(|tool| tool.invalid_calls).sum();
-        let called = self
-            .tools
-            .iter()
-            .filter(|tool| tool.invalid_calls > 0)
-            .count();
-        writeln!(
-            f,
-            ".\nSent {calls} invalid calls to {called} read-only tools.\n"
-        )?;
+        let called = self.tools.iter().filter(|tool| tool.invalid_calls > 0).count();
+        writeln!(f, ".\nSent {calls} invalid calls to {called} read-only tools.\n")?;
 
         for check in &self.checks {
             check.fmt(f)?;
@@ -173,11 +148,7 @@ impl fmt::Display for CheckReport {
         for (message, tools) in groups {
             let tools = tools.join(", ");
             let separator = if tools.is_empty() { "" } else { ": " };
-            writeln!(
-                f,
-                "       {}",
-                excerpt(&format!("{tools}{separator}{message}"), usize::MAX)
-            )?;
+            writeln!(f, "       {}", excerpt(&format!("{tools}{separator}{message}"), usize::MAX))?;
         }
         Ok(())
     }

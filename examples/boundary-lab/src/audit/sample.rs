@@ -46,10 +46,7 @@ pub fn value(schema: Schema<'_>, depth: usize) -> Option<Value> {
 
 /// The required fields that can be made, and whether those are all of them.
 pub fn required_fields(object: Schema<'_>, depth: usize) -> (JsonObject, bool) {
-    let required: Vec<_> = object
-        .properties()
-        .filter(|(name, _)| object.requires(name))
-        .collect();
+    let required: Vec<_> = object.properties().filter(|(name, _)| object.requires(name)).collect();
     let made = |&(name, schema): &(&str, _)| Some((name.to_owned(), value(schema, depth + 1)?));
     let fields: JsonObject = required.iter().filter_map(made).collect();
     let whole = fields.len() == required.len();
@@ -57,12 +54,8 @@ pub fn required_fields(object: Schema<'_>, depth: usize) -> (JsonObject, bool) {
 }
 
 fn least(schema: Schema<'_>) -> Option<f64> {
-    let above = schema
-        .bound("exclusiveMinimum")
-        .map(|bound| bound.floor() + 1.0);
-    let below = schema
-        .bound("exclusiveMaximum")
-        .map(|bound| bound.ceil() - 1.0);
+    let above = schema.bound("exclusiveMinimum").map(|bound| bound.floor() + 1.0);
+    let below = schema.bound("exclusiveMaximum").map(|bound| bound.ceil() - 1.0);
     let min = schema.bound("minimum").or(above).unwrap_or(f64::MIN);
     let max = schema.bound("maximum").or(below).unwrap_or(f64::MAX);
     (min <= max && !schema.has("multipleOf")).then(|| 1_f64.clamp(min, max))
@@ -80,9 +73,5 @@ pub fn text(chars: usize) -> Value {
 
 /// A whole number is written without a fraction, which some parsers refuse for an integer.
 pub fn number(number: f64) -> Value {
-    if number.fract() == 0.0 {
-        json!(number as i64)
-    } else {
-        json!(number)
-    }
+    if number.fract() == 0.0 { json!(number as i64) } else { json!(number) }
 }

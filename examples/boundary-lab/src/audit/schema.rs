@@ -30,14 +30,8 @@ impl<'a> Schema<'a> {
                 _ => None,
             }
         };
-        let inner = std::iter::successors(Some(outer), step)
-            .take(MAX_DEPTH)
-            .last();
-        Self {
-            root,
-            outer,
-            inner: inner.unwrap_or(outer),
-        }
+        let inner = std::iter::successors(Some(outer), step).take(MAX_DEPTH).last();
+        Self { root, outer, inner: inner.unwrap_or(outer) }
     }
 
     /// A keyword's value, or null.
@@ -61,9 +55,7 @@ impl<'a> Schema<'a> {
     /// The types allowed, other than null.
     pub fn types(self) -> Vec<&'a str> {
         let declared = self.get("type");
-        let declared = declared
-            .as_array()
-            .map_or(std::slice::from_ref(declared), Vec::as_slice);
+        let declared = declared.as_array().map_or(std::slice::from_ref(declared), Vec::as_slice);
         let names = declared.iter().filter_map(Value::as_str);
         names.filter(|name| *name != "null").collect()
     }
@@ -71,10 +63,7 @@ impl<'a> Schema<'a> {
     /// The only values allowed, if the schema lists them.
     pub fn choices(self) -> Vec<&'a Value> {
         let listed = self.get("enum").as_array().into_iter().flatten();
-        listed
-            .chain([self.get("const")])
-            .filter(|value| !value.is_null())
-            .collect()
+        listed.chain([self.get("const")]).filter(|value| !value.is_null()).collect()
     }
 
     pub fn alternatives(self) -> Vec<Self> {
@@ -92,9 +81,7 @@ impl<'a> Schema<'a> {
     }
 
     pub fn requires(self, name: &str) -> bool {
-        self.get("required")
-            .as_array()
-            .is_some_and(|names| names.iter().any(|n| n == name))
+        self.get("required").as_array().is_some_and(|names| names.iter().any(|n| n == name))
     }
 
     /// The schema under `items` or `additionalProperties`.
@@ -107,27 +94,16 @@ impl<'a> Schema<'a> {
     /// every integer.
     pub fn bound(self, keyword: &str) -> Option<f64> {
         const MAX_SAFE_INTEGER: f64 = 9_007_199_254_740_991.0;
-        self.get(keyword)
-            .as_f64()
-            .filter(|bound| bound.abs() < MAX_SAFE_INTEGER)
+        self.get(keyword).as_f64().filter(|bound| bound.abs() < MAX_SAFE_INTEGER)
     }
 }
 
 fn branches<'a>(schema: &'a Value, keywords: &[&str]) -> Vec<&'a Value> {
-    let lists = keywords
-        .iter()
-        .filter_map(|keyword| schema[keyword].as_array());
-    lists
-        .flatten()
-        .filter(|branch| branch["type"] != "null")
-        .collect()
+    let lists = keywords.iter().filter_map(|keyword| schema[keyword].as_array());
+    lists.flatten().filter(|branch| branch["type"] != "null").collect()
 }
 
 /// The path of a field, as in `range.from`.
 pub fn join(path: &str, name: &str) -> String {
-    if path.is_empty() {
-        name.to_owned()
-    } else {
-        format!("{path}.{name}")
-    }
+    if path.is_empty() { name.to_owned() } else { format!("{path}.{name}") }
 }

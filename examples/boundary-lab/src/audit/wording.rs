@@ -41,6 +41,8 @@ statements! {
     /// A quantity with its unit: the one thing in a description that is not a bound on numbers.
     QUANTITY = r"(?:{RANGE}|{AT_MOST}){N} ?(?:characters?|items?|entries|entry)\b";
     OUTPUT_LIMIT = r"\b(?:returns?|repl(?:y|ies)|responses?|outputs?|results?|pages?|shows?|lists?)\b[^.]*(?:{RANGE}|{AT_MOST}){N}|\b(?:truncated|cut|capped) [^.]*{N}|{AT_MOST}{N} ?(?:{SIZE}|{COUNT})[^.]*\b(?:returned|(?:per|a|each) (?:call|page|reply|response))";
+    /// Said by a tool that only passes on another's reply, as one that polls a job does.
+    RELAYED_OUTPUT_LIMIT = r"\b(?:has|have|keeps?|within) the (?:same )?(?:size|output) limits? (?:of|as) [^.]*\btool\b";
     TIME_LIMIT = r"\b(?:after|within|up to|at most|over|past|beyond|longer than|time[ds]? ?outs?|deadline|time limit)\b[^.]{0,30}?{TIME}|{TIME} (?:timeout|deadline|limit)";
     FATE_OF_WORK = r"\b(?:cancel\w*|stop\w*|abort\w*|kill\w*|terminat\w*|rolled back|continu\w*|keeps? running|goes on|background|task_?id)\b";
     STACK_TRACE = r"Traceback \(most recent|panicked at|stack backtrace|goroutine \d+ \[|\n\s+at .*:\d+|\.(?:rs|py|[cm]?js|ts|go|java|rb|cs):\d+";
@@ -94,36 +96,17 @@ mod tests {
             (&MAXIMUM, "between 1 and 10", "Defaults to 10."),
             (&MAX_LENGTH, "1 to 4,096 characters.", "1 to 5 items."),
             (&MAX_COUNT, "Up to 20 paths", "Up to 20 characters"),
-            (
-                &MAX_JSON_SIZE,
-                "At most 900 bytes as JSON.",
-                "At most 900 bytes.",
-            ),
-            (
-                &OUTPUT_LIMIT,
-                "Returns at most 50 rows.",
-                "Takes at most 50 rows.",
-            ),
-            (
-                &OUTPUT_LIMIT,
-                "Output is truncated at 8 kB.",
-                "Output may be truncated.",
-            ),
+            (&MAX_JSON_SIZE, "At most 900 bytes as JSON.", "At most 900 bytes."),
+            (&OUTPUT_LIMIT, "Returns at most 50 rows.", "Takes at most 50 rows."),
+            (&OUTPUT_LIMIT, "Output is truncated at 8 kB.", "Output may be truncated."),
             (&TIME_LIMIT, "Times out after 30 seconds.", "May time out."),
+            (&TIME_LIMIT, "Stopped after 1.5s.", "Lists the last 5 minutes."),
+            (&FATE_OF_WORK, "The job keeps running.", "Times out after 30 seconds."),
+            (&STACK_TRACE, "TypeError\n    at run (/srv/a.js:3:9)", "expected string at path"),
             (
-                &TIME_LIMIT,
-                "Stopped after 1.5s.",
-                "Lists the last 5 minutes.",
-            ),
-            (
-                &FATE_OF_WORK,
-                "The job keeps running.",
-                "Times out after 30 seconds.",
-            ),
-            (
-                &STACK_TRACE,
-                "TypeError\n    at run (/srv/a.js:3:9)",
-                "expected string at path",
+                &RELAYED_OUTPUT_LIMIT,
+                "Keeps the size limit of the first tool.",
+                "Has no size limit.",
             ),
             (&BUSY, "EXEC_BUSY: wait", "expected string"),
             (&MISSING, "Required", "failed"),
@@ -153,10 +136,7 @@ mod tests {
         }
         assert!(names_field("Expected number at a", "a"));
         assert!(names_field("field 'path' is missing", "path"));
-        assert!(names_field(
-            "1 validation error\npath\n  Field required",
-            "path"
-        ));
+        assert!(names_field("1 validation error\npath\n  Field required", "path"));
     }
 
     #[test]

@@ -50,11 +50,7 @@ impl Breakdown {
              for variables or pipes, write `env NAME=value CMD` or `sh -c '...'`.",
             command.program,
         );
-        Self {
-            class: Class::StartFailed,
-            message,
-            log: Vec::new(),
-        }
+        Self { class: Class::StartFailed, message, log: Vec::new() }
     }
 
     pub(super) fn protocol(step: &str, cause: &str) -> Self {
@@ -62,11 +58,7 @@ impl Breakdown {
             "{step} failed: {}. Check that the command is an MCP server with tools.",
             excerpt(cause, 300),
         );
-        Self {
-            class: Class::Protocol,
-            message,
-            log: Vec::new(),
-        }
+        Self { class: Class::Protocol, message, log: Vec::new() }
     }
 
     pub(super) fn timed_out(step: &str, limit: Duration, process: &Process, tap: &Tap) -> Self {
@@ -94,11 +86,7 @@ impl Breakdown {
             return garbled;
         }
         Self {
-            class: if crashed {
-                Class::Crashed
-            } else {
-                Class::Disconnected
-            },
+            class: if crashed { Class::Crashed } else { Class::Disconnected },
             message: format!(
                 "{cause}. Check its arguments and its log, and what it did, before you retry."
             ),
@@ -127,8 +115,7 @@ impl fmt::Display for Breakdown {
             f.write_str("\nThe server's log ends:")?;
         }
         let tail = &self.log[self.log.len().saturating_sub(LOG_LINES_SHOWN)..];
-        tail.iter()
-            .try_for_each(|line| write!(f, "\n  {}", excerpt(line, 300)))
+        tail.iter().try_for_each(|line| write!(f, "\n  {}", excerpt(line, 300)))
     }
 }
 

@@ -69,11 +69,7 @@ impl Client {
         let handshake = serve_client_with_lifecycle(info, wire, lifecycle);
         let handshake = timeout(limit, handshake);
         match process.unless_crashed(handshake).await {
-            Some(Ok(Ok(service))) => Ok(Self {
-                service,
-                process,
-                tap,
-            }),
+            Some(Ok(Ok(service))) => Ok(Self { service, process, tap }),
             Some(Err(_)) => Err(Breakdown::timed_out(STEP, limit, &process, &tap)),
             None
             | Some(Ok(Err(
@@ -125,8 +121,7 @@ impl Client {
     ) -> Result<Reply, Breakdown> {
         let step = format!("tools/call {}", excerpt(name, 80));
         let params = CallToolRequestParams::new(name.to_owned()).with_arguments(arguments);
-        self.request(&step, CallToolRequest::new(params).into(), limit)
-            .await
+        self.request(&step, CallToolRequest::new(params).into(), limit).await
     }
 
     async fn request(
@@ -135,11 +130,7 @@ impl Client {
         request: ClientRequest,
         limit: Duration,
     ) -> Result<Reply, Breakdown> {
-        let Self {
-            service,
-            process,
-            tap,
-        } = self;
+        let Self { service, process, tap } = self;
         let exchange = async {
             let options = PeerRequestOptions::no_options();
             let mut pending = service.send_request_with_option(request, options).await?;

@@ -34,10 +34,7 @@ impl FromStr for ServerCommand {
         let (program, arguments) = words
             .split_first()
             .ok_or("the command is empty. Name the program that starts the server")?;
-        Ok(Self {
-            program: program.into(),
-            arguments: arguments.to_vec(),
-        })
+        Ok(Self { program: program.into(), arguments: arguments.to_vec() })
     }
 }
 
@@ -69,9 +66,7 @@ impl Process {
         tokio::spawn(keep_log(stderr, lines));
         let process = Self {
             #[cfg(unix)]
-            group: child
-                .id()
-                .and_then(|id| rustix::process::Pid::from_raw(id.try_into().ok()?)),
+            group: child.id().and_then(|id| rustix::process::Pid::from_raw(id.try_into().ok()?)),
             child,
             log,
         };

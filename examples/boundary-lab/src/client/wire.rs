@@ -46,14 +46,7 @@ impl Wire {
         let (messages, incoming) = mpsc::channel(16);
         tokio::spawn(read_messages(stdout, messages, tap.clone()));
         let stdin = Arc::new(Some(stdin).into());
-        (
-            Self {
-                stdin,
-                incoming,
-                tap: tap.clone(),
-            },
-            tap,
-        )
+        (Self { stdin, incoming, tap: tap.clone() }, tap)
     }
 }
 
@@ -168,11 +161,7 @@ impl Tap {
 
     /// Describes all that was not JSON-RPC.
     pub fn stray_output(&self) -> Option<String> {
-        let Traffic {
-            stray_lines,
-            first_stray,
-            ..
-        } = &*self.traffic();
+        let Traffic { stray_lines, first_stray, .. } = &*self.traffic();
         (*stray_lines > 0).then(|| {
             format!("stdout had {stray_lines} line(s) that are not JSON-RPC, first `{first_stray}`")
         })
@@ -182,10 +171,7 @@ impl Tap {
     pub fn stray_in_place_of_reply(&self) -> Option<String> {
         let traffic = self.traffic();
         if traffic.overflowed {
-            return Some(format!(
-                "stdout had a line of over {} MiB",
-                MAX_LINE_BYTES >> 20
-            ));
+            return Some(format!("stdout had a line of over {} MiB", MAX_LINE_BYTES >> 20));
         }
         let line = traffic.stray_since_request.as_ref()?;
         Some(format!("stdout had a line that is not JSON-RPC: `{line}`"))

@@ -1,16 +1,13 @@
 //! Laying text out in columns.
 
+use textwrap::{Options, WordSplitter};
+
 const GUTTER: &str = " │ ";
 
 pub fn terminal_width() -> usize {
-    let from_variable = std::env::var("COLUMNS")
-        .ok()
-        .and_then(|columns| columns.parse().ok());
+    let from_variable = std::env::var("COLUMNS").ok().and_then(|columns| columns.parse().ok());
     let of_terminal = || terminal_size::terminal_size().map(|(width, _)| width.0.into());
-    from_variable
-        .or_else(of_terminal)
-        .unwrap_or(100)
-        .clamp(60, 160)
+    from_variable.or_else(of_terminal).unwrap_or(100).clamp(60, 160)
 }
 
 /// A table whose rows each have one cell for every column, with a rule between rows.
@@ -23,10 +20,8 @@ pub fn table(rows: &[Vec<String>], width: usize) -> String {
 }
 
 fn row(cells: &[String], width: usize) -> String {
-    let cells: Vec<_> = cells
-        .iter()
-        .map(|cell| textwrap::wrap(cell, width))
-        .collect();
+    let options = Options::new(width).word_splitter(WordSplitter::NoHyphenation);
+    let cells: Vec<_> = cells.iter().map(|cell| textwrap::wrap(cell, &options)).collect();
     let height = cells.iter().map(Vec::len).max().unwrap_or(0);
     let line = |index: usize| {
         let part =

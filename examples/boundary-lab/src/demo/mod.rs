@@ -47,12 +47,7 @@ struct Modes {
 }
 
 fn cases() -> [Case; 5] {
-    let case = |class, title, tool, arguments| Case {
-        class,
-        title,
-        tool,
-        arguments,
-    };
+    let case = |class, title, tool, arguments| Case { class, title, tool, arguments };
     [
         case(
             "param_mismatch",
@@ -66,12 +61,7 @@ fn cases() -> [Case; 5] {
             "fail_exec_failure",
             object!({"path": "/nonexistent/file"}),
         ),
-        case(
-            "timeout",
-            "Timeout",
-            "fail_timeout",
-            object!({"seconds": 10}),
-        ),
+        case("timeout", "Timeout", "fail_timeout", object!({"seconds": 10})),
         case(
             "silent_truncation",
             "Silent truncation",
@@ -97,16 +87,12 @@ pub async fn run() -> anyhow::Result<u8> {
     let width = columns::terminal_width();
     for (number, evidence) in (1..).zip(gathering) {
         let evidence = evidence.await??;
-        let file = Path::new(EVIDENCE)
-            .join(evidence.case.class)
-            .with_extension("json");
+        let file = Path::new(EVIDENCE).join(evidence.case.class).with_extension("json");
         fs::write(&file, serde_json::to_string_pretty(&evidence)? + "\n")
             .with_context(|| format!("cannot write {}. {UNWRITABLE}", file.display()))?;
         terminal::print(&view::section(number, &evidence, width))?;
     }
-    terminal::print(&format!(
-        "Whole requests, replies, logs and times are in {EVIDENCE}/."
-    ))?;
+    terminal::print(&format!("Whole requests, replies, logs and times are in {EVIDENCE}/."))?;
     Ok(0)
 }
 
@@ -132,10 +118,5 @@ async fn gather(case: Case) -> anyhow::Result<Evidence> {
         r#continue,
         r#async,
     });
-    Ok(Evidence {
-        case,
-        naive,
-        failure_first,
-        modes,
-    })
+    Ok(Evidence { case, naive, failure_first, modes })
 }

@@ -62,11 +62,7 @@ impl Trial {
             },
         };
         let mut client = Client::start(&command, LONG_WAIT).await?;
-        let limit = if tool.starts_with("fail_timeout") {
-            PATIENCE
-        } else {
-            LONG_WAIT
-        };
+        let limit = if tool.starts_with("fail_timeout") { PATIENCE } else { LONG_WAIT };
         let call = Exchange::make(&mut client, tool, arguments, limit).await;
 
         let mut follow_up = None;
@@ -85,12 +81,7 @@ impl Trial {
         }
         let server_log = client.close().await;
         let server_times = Reading::from_log(&server_log);
-        Ok(Self {
-            call,
-            follow_up,
-            server_times,
-            server_log,
-        })
+        Ok(Self { call, follow_up, server_times, server_log })
     }
 }
 
@@ -107,13 +98,7 @@ impl Exchange {
             Ok(reply) => (reply.exit_code(), Some(reply), None),
             Err(breakdown) => (breakdown.exit_code(), None, Some(breakdown.summary())),
         };
-        Self {
-            request: client.last_request(),
-            reply,
-            client_error,
-            return_code,
-            client_times,
-        }
+        Self { request: client.last_request(), reply, client_error, return_code, client_times }
     }
 }
 

@@ -13,35 +13,19 @@ use crate::terminal::printable;
 const ITEMS_SHOWN: usize = 2;
 
 pub fn section(number: usize, evidence: &Evidence, width: usize) -> String {
-    let Evidence {
-        case,
-        naive,
-        failure_first,
-        modes,
-    } = evidence;
+    let Evidence { case, naive, failure_first, modes } = evidence;
     let arguments = Value::from(case.arguments.clone());
     let heading = format!("{number}. {}: {} {arguments}", case.title, case.tool);
-    let sides = compare(
-        &[("plain rmcp", naive), ("failure-first", failure_first)],
-        width,
-    );
+    let sides = compare(&[("plain rmcp", naive), ("failure-first", failure_first)], width);
     let mut section = format!("\n{heading}\n{}\n{sides}", "═".repeat(width));
 
-    if let Some(Modes {
-        cancel,
-        r#continue,
-        r#async,
-    }) = modes
-    {
+    if let Some(Modes { cancel, r#continue, r#async }) = modes {
         let modes = [
             ("timeout(cancel)", cancel),
             ("timeout(continue)", r#continue),
             ("timeout(async)", r#async),
         ];
-        section += &format!(
-            "\nThe same work under each timeout mode\n{}\n",
-            "═".repeat(width)
-        );
+        section += &format!("\nThe same work under each timeout mode\n{}\n", "═".repeat(width));
         section += &compare(&modes, width);
     }
     section
@@ -56,13 +40,7 @@ fn compare(columns: &[(&str, &Trial)], width: usize) -> String {
             Some(status) => format!("then task_status:\n{}", answer(status)),
             None => String::new(),
         }),
-        row(|trial| {
-            format!(
-                "client: {}\nserver: {}",
-                client_side(trial),
-                server_side(trial)
-            )
-        }),
+        row(|trial| format!("client: {}\nserver: {}", client_side(trial), server_side(trial))),
     ];
     rows.retain(|cells| cells.iter().any(|cell| !cell.is_empty()));
     table(&rows, width)
@@ -84,10 +62,7 @@ fn answer(exchange: &Exchange) -> String {
 fn abridge(text: &str) -> String {
     let mut text = text.to_owned();
     let json: Value = serde_json::from_str(&text).unwrap_or_default();
-    if let Some(items) = json["items"]
-        .as_array()
-        .filter(|items| items.len() > 3 * ITEMS_SHOWN)
-    {
+    if let Some(items) = json["items"].as_array().filter(|items| items.len() > 3 * ITEMS_SHOWN) {
         let middle = &items[ITEMS_SHOWN..items.len() - ITEMS_SHOWN];
         let written: Vec<_> = middle.iter().map(Value::to_string).collect();
         text = text.replacen(&written.join(","), &format!(" ‹{} more›", middle.len()), 1);
@@ -97,11 +72,7 @@ fn abridge(text: &str) -> String {
 
 fn client_side(trial: &Trial) -> String {
     let first = trial.call.client_times;
-    let verb = if trial.call.reply.is_some() {
-        "answered"
-    } else {
-        "gave up"
-    };
+    let verb = if trial.call.reply.is_some() { "answered" } else { "gave up" };
     let mut account = format!("{verb} after {}", duration(first.elapsed_ms));
     if let Some(status) = &trial.follow_up {
         let last = status.client_times;
@@ -122,10 +93,7 @@ fn server_side(trial: &Trial) -> String {
             format!("stopped after {}", duration(elapsed_ms.into()))
         }
     };
-    let stored = trial
-        .server_log
-        .iter()
-        .filter_map(|line| line.split_once("stored item="));
+    let stored = trial.server_log.iter().filter_map(|line| line.split_once("stored item="));
     let stored: Vec<_> = stored.map(|(_, item)| item).collect();
     if !stored.is_empty() {
         account += &format!(", and stored {}", stored.join(", "));
@@ -134,9 +102,5 @@ fn server_side(trial: &Trial) -> String {
 }
 
 fn duration(ms: u128) -> String {
-    if ms < 1_000 {
-        format!("{ms} ms")
-    } else {
-        format!("{:.1} s", ms as f64 / 1_000.0)
-    }
+    if ms < 1_000 { format!("{ms} ms") } else { format!("{:.1} s", ms as f64 / 1_000.0) }
 }

@@ -1,4 +1,4 @@
-//! The five tools as rmcp's documentation teaches: typed parameters, doc comments, schema bounds,
+//! The five tools in ordinary rmcp style: typed parameters, doc comments, schema bounds,
 //! annotations, and `?` on every error. Nothing here is careless.
 
 use std::path::PathBuf;
@@ -61,9 +61,7 @@ impl Lab {
     /// Finds the words of a small glossary that contain a query.
     #[tool(annotations(read_only_hint = true))]
     fn fail_param_mismatch(&self, Parameters(Search { query }): Parameters<Search>) -> Json<Items> {
-        Json(Items {
-            items: work::search(&query),
-        })
+        Json(Items { items: work::search(&query) })
     }
 
     /// Reads a text file of up to 1 MB.

@@ -16,10 +16,7 @@ pub struct Stopwatch {
 impl Stopwatch {
     pub fn start() -> Self {
         tracing::info!(unix_ms = unix_ms(), "{STARTED}");
-        Self {
-            started: Instant::now(),
-            finished: false,
-        }
+        Self { started: Instant::now(), finished: false }
     }
 
     pub fn finish(mut self) {
@@ -39,17 +36,9 @@ impl Drop for Stopwatch {
 #[serde(tag = "work", rename_all = "snake_case")]
 pub enum Reading {
     NeverRan,
-    Running {
-        started_unix_ms: u64,
-    },
-    Finished {
-        started_unix_ms: u64,
-        elapsed_ms: u64,
-    },
-    Stopped {
-        started_unix_ms: u64,
-        elapsed_ms: u64,
-    },
+    Running { started_unix_ms: u64 },
+    Finished { started_unix_ms: u64, elapsed_ms: u64 },
+    Stopped { started_unix_ms: u64, elapsed_ms: u64 },
 }
 
 impl Reading {
@@ -59,30 +48,19 @@ impl Reading {
         };
         match field(log, ENDED, "elapsed_ms=").zip(field(log, ENDED, "finished=")) {
             None => Self::Running { started_unix_ms },
-            Some((elapsed_ms, true)) => Self::Finished {
-                started_unix_ms,
-                elapsed_ms,
-            },
-            Some((elapsed_ms, false)) => Self::Stopped {
-                started_unix_ms,
-                elapsed_ms,
-            },
+            Some((elapsed_ms, true)) => Self::Finished { started_unix_ms, elapsed_ms },
+            Some((elapsed_ms, false)) => Self::Stopped { started_unix_ms, elapsed_ms },
         }
     }
 }
 
 fn field<T: std::str::FromStr>(log: &[String], event: &str, key: &str) -> Option<T> {
     let (_, fields) = log.iter().find_map(|line| line.split_once(event))?;
-    let value = fields
-        .split(' ')
-        .find_map(|field| field.strip_prefix(key))?;
+    let value = fields.split(' ').find_map(|field| field.strip_prefix(key))?;
     value.parse().ok()
 }
 
 /// The wall clock, which client and server share.
 pub fn unix_ms() -> u128 {
-    SystemTime::UNIX_EPOCH
-        .elapsed()
-        .unwrap_or_default()
-        .as_millis()
+    SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis()
 }

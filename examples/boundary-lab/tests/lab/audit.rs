@@ -14,9 +14,7 @@ fn checks_with(status: &str, run: &Run) -> Vec<String> {
     let report = run.json();
     let checks = report["checks"].as_array().unwrap().iter();
     let wanted = checks.filter(|check| check["status"] == status);
-    wanted
-        .map(|check| check["check"].as_str().unwrap().to_owned())
-        .collect()
+    wanted.map(|check| check["check"].as_str().unwrap().to_owned()).collect()
 }
 
 /// A tool that is declared well, in words that are not ours.
@@ -33,10 +31,7 @@ fn lookup(name: &str, annotations: Value) -> Value {
 }
 
 fn read_only_server(handlers: &str) -> Scripted {
-    Scripted::new(
-        json!([lookup("lookup", json!({"readOnlyHint": true}))]),
-        handlers,
-    )
+    Scripted::new(json!([lookup("lookup", json!({"readOnlyHint": true}))]), handlers)
 }
 
 #[test]
@@ -45,6 +40,13 @@ fn the_naive_server_fails() {
     assert_eq!((run.code, &run.json()["passed"]), (1, &json!(false)));
     let expected = "bounds output-limits timeouts portability answers refuses unknown-arguments names-field all-faults";
     assert_eq!(checks_with("failed", &run).join(" "), expected);
+}
+
+#[test]
+fn our_server_passes_every_check() {
+    let run = audit(&own_server(""), &[]);
+    assert_eq!(checks_with("passed", &run).len(), 15, "{}", run.stdout);
+    assert_eq!(run.code, 0);
 }
 
 #[test]
@@ -63,24 +65,14 @@ fn each_bad_answer_fails_its_own_checks() {
     for (handlers, expected) in [
         ("", "refuses unknown-arguments"),
         ("on_call() { exit 1; }", "answers"),
-        (
-            "on_call() { refuse 'Bad input'; }",
-            "unknown-arguments names-field says-fix all-faults",
-        ),
-        (
-            "on_call() { refuse 'key, key_typo or n is bad'; }",
-            "says-fix",
-        ),
+        ("on_call() { refuse 'Bad input'; }", "unknown-arguments names-field says-fix all-faults"),
+        ("on_call() { refuse 'key, key_typo or n is bad'; }", "says-fix"),
         (&with_trace, "no-internals"),
         (&as_rpc_error, "tool-errors"),
         (&format!("echo Ready; {GOOD_REFUSAL}"), "stdout"),
     ] {
         let run = audit(&read_only_server(handlers).command(), &[]);
-        assert_eq!(
-            checks_with("failed", &run).join(" "),
-            expected,
-            "{handlers}"
-        );
+        assert_eq!(checks_with("failed", &run).join(" "), expected, "{handlers}");
         assert_eq!(run.code, 1);
     }
 }
@@ -109,15 +101,9 @@ fn only_read_only_tools_are_called() {
         lookup("reads", json!({"readOnlyHint": true})),
         lookup("writes", json!({"readOnlyHint": false})),
         lookup("unannotated", json!(null)),
-        lookup(
-            "harmless",
-            json!({"destructiveHint": false, "idempotentHint": true})
-        ),
+        lookup("harmless", json!({"destructiveHint": false, "idempotentHint": true})),
         lookup("quoted", json!({"readOnlyHint": "true"})),
-        lookup(
-            "contradictory",
-            json!({"readOnlyHint": true, "destructiveHint": true})
-        ),
+        lookup("contradictory", json!({"readOnlyHint": true, "destructiveHint": true})),
         lookup("twice", json!({"readOnlyHint": true})),
         lookup("twice", json!({"readOnlyHint": false})),
         no_parameters,
@@ -125,11 +111,8 @@ fn only_read_only_tools_are_called() {
     let server = Scripted::new(tools, GOOD_REFUSAL);
     audit(&server.command(), &[]);
 
-    let mut called: Vec<_> = server
-        .received("tools/call")
-        .iter()
-        .map(|call| call["name"].clone())
-        .collect();
+    let mut called: Vec<_> =
+        server.received("tools/call").iter().map(|call| call["name"].clone()).collect();
     called.dedup();
     assert_eq!(called, ["reads"]);
 }
@@ -140,29 +123,17 @@ fn what_a_tool_returns_is_never_printed() {
         r#"on_call() { result '{"content":[{"type":"text","text":"private"}]}'; }"#,
     );
     let run = audit(&server.command(), &[]);
-    assert!(
-        run.stdout.contains("accepted") && !run.stdout.contains("private"),
-        "{run:#?}"
-    );
+    assert!(run.stdout.contains("accepted") && !run.stdout.contains("private"), "{run:#?}");
 }
 
 #[test]
 fn an_allowed_check_is_shown_but_does_not_fail() {
     let server = read_only_server("");
-    let run = lab(&[
-        "audit",
-        "--server",
-        &server.command(),
-        "--allow",
-        "refuses,unknown-arguments",
-    ]);
+    let run =
+        lab(&["audit", "--server", &server.command(), "--allow", "refuses,unknown-arguments"]);
     assert_eq!(run.code, 0, "{run:#?}");
     assert!(run.stdout.contains("[warn] refuses"), "{run:#?}");
-    assert!(
-        run.stdout
-            .contains("lookup: 'n' past its maximum of 5: accepted"),
-        "{run:#?}"
-    );
+    assert!(run.stdout.contains("lookup: 'n' past its maximum of 5: accepted"), "{run:#?}");
 }
 
 #[test]

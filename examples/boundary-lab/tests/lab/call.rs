@@ -6,12 +6,7 @@ use crate::run::{LAB, Run, lab, own_server, wait_until};
 use crate::scripted::Scripted;
 
 fn call(server: &Scripted, flags: &[&str]) -> Run {
-    lab(&[
-        &["call", "--server", &server.command()],
-        flags,
-        &["tools/call", "t", "{}"],
-    ]
-    .concat())
+    lab(&[&["call", "--server", &server.command()], flags, &["tools/call", "t", "{}"]].concat())
 }
 
 fn with_handlers(handlers: &str) -> Scripted {
@@ -30,10 +25,7 @@ fn a_result_is_printed_as_json() {
         r#"{"query":"time"}"#,
     ]);
     assert_eq!(run.code, 0, "{run:#?}");
-    assert_eq!(
-        run.json()["structuredContent"],
-        json!({"items": ["timeout"]})
-    );
+    assert_eq!(run.json()["structuredContent"], json!({"items": ["timeout"]}));
 }
 
 #[test]
@@ -42,13 +34,7 @@ fn an_error_reply_is_printed_and_fails() {
     run.assert_failed(1, &["TOOL_ERROR: no such row"]);
     assert_eq!(run.json()["isError"], true);
 
-    let run = lab(&[
-        "call",
-        "--server",
-        &own_server("--naive"),
-        "tools/call",
-        "absent",
-    ]);
+    let run = lab(&["call", "--server", &own_server("--naive"), "tools/call", "absent"]);
     run.assert_failed(1, &["RPC_ERROR"]);
     assert_eq!(run.json()["code"], -32602);
 }
@@ -94,14 +80,7 @@ fn a_timeout_is_classed_and_cancels_the_call() {
 
 #[test]
 fn a_silent_program_times_out_in_the_handshake() {
-    let run = lab(&[
-        "call",
-        "--server",
-        "sleep 600",
-        "--timeout",
-        "0.2",
-        "tools/list",
-    ]);
+    let run = lab(&["call", "--server", "sleep 600", "--timeout", "0.2", "tools/list"]);
     run.assert_failed(4, &["CLIENT_TIMEOUT", "handshake"]);
 }
 
@@ -109,15 +88,9 @@ fn a_silent_program_times_out_in_the_handshake() {
 fn a_crash_is_reported_with_its_status_and_log() {
     for (handlers, status) in [
         ("echo last words >&2; exit 9", "exit status: 9"),
-        (
-            "on_call() { echo last words >&2; kill -KILL $$; }",
-            "SIGKILL",
-        ),
+        ("on_call() { echo last words >&2; kill -KILL $$; }", "SIGKILL"),
         // The child keeps stdout open, so the pipe does not show the crash.
-        (
-            "on_call() { echo last words >&2; sleep 600 & exit 3; }",
-            "exit status: 3",
-        ),
+        ("on_call() { echo last words >&2; sleep 600 & exit 3; }", "exit status: 3"),
     ] {
         call(&with_handlers(handlers), &[])
             .assert_failed(5, &["SERVER_CRASHED", status, "last words"]);
@@ -126,11 +99,7 @@ fn a_crash_is_reported_with_its_status_and_log() {
 
 #[test]
 fn a_disconnect_is_not_a_crash() {
-    for handlers in [
-        "exit 0",
-        "on_call() { exit 0; }",
-        "on_call() { exec >&-; sleep 600; }",
-    ] {
+    for handlers in ["exit 0", "on_call() { exit 0; }", "on_call() { exec >&-; sleep 600; }"] {
         call(&with_handlers(handlers), &[]).assert_failed(6, &["SERVER_DISCONNECTED"]);
     }
 }
@@ -146,14 +115,8 @@ fn a_command_that_will_not_start_is_named() {
 #[test]
 fn garbage_in_place_of_an_answer_is_quoted_safely() {
     for (handlers, quoted) in [
-        (
-            r"on_call() { printf '\033[2Jhello\377\n'; exit 0; }",
-            r"\u{1b}[2Jhello",
-        ),
-        (
-            r#"on_call() { echo '{"level":"info"}'; }"#,
-            r#"{"level":"info"}"#,
-        ),
+        (r"on_call() { printf '\033[2Jhello\377\n'; exit 0; }", r"\u{1b}[2Jhello"),
+        (r#"on_call() { echo '{"level":"info"}'; }"#, r#"{"level":"info"}"#),
         ("yes", "`y`"),
     ] {
         call(&with_handlers(handlers), &["--timeout", "3"])
@@ -166,10 +129,7 @@ fn garbage_in_place_of_an_answer_is_quoted_safely() {
 fn garbage_beside_an_answer_is_a_warning() {
     let run = call(&with_handlers("echo Listening..."), &[]);
     assert_eq!((run.code, run.json()), (0, json!({"content": []})));
-    assert!(
-        run.stderr.contains("not JSON-RPC, first `Listening...`"),
-        "{run:#?}"
-    );
+    assert!(run.stderr.contains("not JSON-RPC, first `Listening...`"), "{run:#?}");
 }
 
 #[test]
@@ -177,22 +137,10 @@ fn bad_usage_says_how_to_fix_it() {
     for (arguments, fix) in [
         (&["--server", "", "tools/list"][..], "Name the program"),
         (&["--server", "a 'b", "tools/list"], "quote is left open"),
-        (
-            &["--server", "a", "--timeout", "0", "tools/list"],
-            "number of seconds",
-        ),
-        (
-            &["--server", "a", "--timeout", "NaN", "tools/list"],
-            "number of seconds",
-        ),
-        (
-            &["--server", "a", "tools/call", "t", "[1]"],
-            "Give a JSON object",
-        ),
-        (
-            &["--server", "a", "tools/call", "t", "{a:1}"],
-            "Give a JSON object",
-        ),
+        (&["--server", "a", "--timeout", "0", "tools/list"], "number of seconds"),
+        (&["--server", "a", "--timeout", "NaN", "tools/list"], "number of seconds"),
+        (&["--server", "a", "tools/call", "t", "[1]"], "Give a JSON object"),
+        (&["--server", "a", "tools/call", "t", "{a:1}"], "Give a JSON object"),
     ] {
         lab(&[&["call"], arguments].concat()).assert_failed(2, &[fix]);
     }

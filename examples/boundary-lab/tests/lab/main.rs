@@ -4,5 +4,6 @@
 
 mod audit;
 mod call;
+mod demo;
 mod run;
 mod scripted;

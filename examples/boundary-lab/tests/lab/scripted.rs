@@ -57,9 +57,7 @@ impl Scripted {
     /// The parameters of each message that the server got with this method.
     pub fn received(&self, method: &str) -> Vec<Value> {
         let lines = self.file("received.jsonl");
-        let messages = lines
-            .lines()
-            .map(|line| serde_json::from_str::<Value>(line).unwrap());
+        let messages = lines.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
         let wanted = messages.filter(|message| message["method"] == method);
         wanted.map(|message| message["params"].clone()).collect()
     }
