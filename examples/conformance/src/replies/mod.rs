@@ -1,0 +1,11 @@
+//! One tool for each kind of reply, for the official clients to call.
+
+mod failures;
+mod lists;
+mod values;
+
+use failure_first::ToolSet;
+
+pub fn tools() -> ToolSet {
+    lists::tools().and(values::tools()).and(failures::tools())
+}
