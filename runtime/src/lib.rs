@@ -60,6 +60,7 @@ mod input;
 mod listing;
 mod log;
 mod output;
+mod probe;
 mod process;
 mod reply;
 mod run;

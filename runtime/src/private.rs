@@ -17,6 +17,7 @@ pub use crate::input::{
     Opaque, Pattern, Shape, ToolInput, Variant,
 };
 pub use crate::output::{Json, ToolOutput};
+pub use crate::probe::check_arguments;
 pub use crate::tool::{Tool, body};
 pub use crate::tool_set::{Declared, Names, Registry, SharedState, ToolSet};
 

@@ -150,12 +150,11 @@ impl<'c, 'a> Fields<'c, 'a> {
     /// What was sent, else the default. `null` and empty text mean "left out" where that is allowed.
     fn value_of(&mut self, field: &Field) -> Result<Option<Value>, ()> {
         match self.values[self.next].take() {
-            Some(Value::Null) if !field.is_required() => {
-                if self.check.strict {
-                    let expected = crate::wording::expected_type(&field.shape, &field.bounds);
-                    return self.check.mismatch(expected, &Value::Null).ok_or(());
-                }
+            Some(Value::Null) if !field.is_required() && self.check.strict => {
+                let expected = crate::wording::expected_type(&field.shape, &field.bounds);
+                return self.check.mismatch(expected, &Value::Null).ok_or(());
             }
+            Some(Value::Null) if !field.is_required() => {}
             Some(Value::String(text))
                 if matches!(&*text, "" | "null")
                     && self.check.may_repair()

@@ -141,7 +141,8 @@ numbers! {
     u8, u16, u32, u64, usize, i8, i16, i32, i64, isize
         => Shape::Integer { min: Self::MIN as i128, max: Self::MAX as i128 }, integer
 }
-numbers!(f32, f64 => Shape::Float { max: Self::MAX as f64 }, float);
+numbers!(f32 => Shape::Float { max: f32::MAX as f64 }, float);
+numbers!(f64 => Shape::Float { max: f64::MAX }, float);
 
 macro_rules! non_zero {
     ($($type:ty),*) => {$(

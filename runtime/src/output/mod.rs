@@ -63,13 +63,13 @@ pub(crate) type Shaped = Result<Reply, Failure>;
 
 pub(crate) enum Kind {
     Failed(Failure),
-    Ready(Box<dyn FnOnce(&Arc<Frame>) -> Shaped + Send>),
+    Ready(Box<dyn FnOnce(&Frame) -> Shaped + Send>),
     /// The work is not over until the source has been pulled.
     Lazy(Box<dyn FnOnce(Arc<Frame>) -> BoxFuture<'static, Shaped> + Send>),
 }
 
 impl Returned {
-    fn ready(shape: impl FnOnce(&Arc<Frame>) -> Shaped + Send + 'static) -> Self {
+    fn ready(shape: impl FnOnce(&Frame) -> Shaped + Send + 'static) -> Self {
         Self(Kind::Ready(Box::new(shape)))
     }
 }
