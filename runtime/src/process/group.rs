@@ -4,6 +4,7 @@
 //! started it is blocked, and even while the server's runtime shuts down.
 
 use std::io;
+use std::path::Path;
 use std::pin::pin;
 use std::process::Stdio;
 use std::sync::LazyLock;
@@ -18,7 +19,7 @@ use tokio::time::timeout;
 use super::CommandOutput;
 use super::capture::Capture;
 use crate::failure::Failure;
-use crate::run::{Child, Stop};
+use crate::run::Child;
 use crate::wording;
 
 /// How long a process that has left the group may keep the pipes open after the program exits.
@@ -53,11 +54,16 @@ pub(super) fn run(
     command.stdin(if input.is_some() { Stdio::piped() } else { Stdio::null() });
     command.stdout(Stdio::piped()).stderr(Stdio::piped());
     let program = command.get_program().to_string_lossy().into_owned();
+    let directory = command.get_current_dir().map(Path::to_owned);
 
     let _entered = watcher.enter();
     match tokio::process::Command::from(command).spawn() {
         Ok(process) => _ = watcher.spawn(watch(process, input, max_output, child, ended)),
-        Err(error) if error.kind() == io::ErrorKind::NotFound => {
+        // The system says the same of a missing program and of a missing directory.
+        Err(error)
+            if error.kind() == io::ErrorKind::NotFound
+                && directory.is_none_or(|directory| directory.exists()) =>
+        {
             _ = ended.send(Err(wording::program_not_found(&program)));
         }
         Err(error) => _ = ended.send(Err(error.into())),
@@ -99,7 +105,7 @@ async fn watch(
         if !are_pipes_closed {
             // Whoever holds the pipes now has escaped the group. If the work is being stopped,
             // it is not over until they are gone, and no reply may say that it is.
-            match status.is_none() && work.stop_reason().is_some_and(|stop| stop != Stop::Ended) {
+            match status.is_none() && work.is_stopping() {
                 true => pipes.await,
                 false => _ = timeout(LINGER, pipes).await,
             }
@@ -112,9 +118,7 @@ async fn watch(
         Some(status) => {
             _ = ended.send(status.map(|status| output(status.code())).map_err(Failure::from))
         }
-        None if work.stop_reason().is_some_and(|stop| stop != Stop::Ended) => {
-            work.offer_partial(&output(None))
-        }
+        None if work.is_stopping() => work.offer_partial(&output(None)),
         None => {}
     }
 }

@@ -12,6 +12,20 @@ use crate::failure::Failure;
 
 thread_local! {
     static LOCATION: Cell<Option<String>> = const { Cell::new(None) };
+    static IS_CHECKING_SECRETS: Cell<bool> = const { Cell::new(false) };
+}
+
+static HOOK: Once = Once::new();
+
+/// Runs the check of a call's arguments. Its secrets are not known yet, and so cannot be taken out
+/// of what a panic says: if there are any, the message is not printed.
+#[allow(dead_code)]
+pub(crate) fn catch_check<T>(has_secrets: bool, check: impl FnOnce() -> T) -> Result<T, Failure> {
+    HOOK.call_once(install_hook);
+    IS_CHECKING_SECRETS.set(has_secrets);
+    let checked = panic::catch_unwind(AssertUnwindSafe(check));
+    IS_CHECKING_SECRETS.set(false);
+    checked.map_err(|_| failure(&"in the Deserialize of a parameter"))
 }
 
 /// Runs `code` as a part of `work`, inside the server's runtime.
@@ -20,7 +34,6 @@ pub(super) fn catch<T>(
     runtime: &Handle,
     code: impl FnOnce() -> T,
 ) -> Result<T, Failure> {
-    static HOOK: Once = Once::new();
     HOOK.call_once(install_hook);
     let _entered = (runtime.enter(), work.enter());
     panic::catch_unwind(AssertUnwindSafe(code)).map_err(|payload| failure(&*payload))
@@ -37,8 +50,11 @@ pub(crate) fn failure(payload: &(dyn Any + Send)) -> Failure {
 fn install_hook() {
     let previous = panic::take_hook();
     panic::set_hook(Box::new(move |info| {
-        let Some(work) = current() else { return previous(info) };
         _ = LOCATION.try_with(|location| location.set(info.location().map(ToString::to_string)));
+        if IS_CHECKING_SECRETS.get() {
+            return;
+        }
+        let Some(work) = current() else { return previous(info) };
         if work.frame().is_some_and(|frame| frame.secrets.is_empty()) {
             previous(info);
         } else if cfg!(panic = "abort") {

@@ -137,6 +137,15 @@ impl Work {
         self.stop.get().copied()
     }
 
+    /// Whether it was asked to stop before its body was over.
+    pub(crate) fn is_stopping(&self) -> bool {
+        self.stop_reason().is_some_and(|stop| stop != Stop::Ended)
+    }
+
+    pub(crate) fn has_client_left(&self) -> bool {
+        self.client.as_ref().is_some_and(|client| client.left().is_cancelled())
+    }
+
     pub(crate) async fn stopped(&self) {
         let asked = self.stop_asked.notified();
         if self.stop_reason().is_none() {

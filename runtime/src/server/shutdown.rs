@@ -27,9 +27,9 @@ impl Server {
         }
         load.halt.cancel();
         // Time for the work to stop, and for its outcome to be stored.
-        if timeout(2 * STOP_GRACE, load.unfinished.wait()).await.is_err() {
+        if timeout(3 * STOP_GRACE, load.unfinished.wait()).await.is_err() {
             log::error(format_args!(
-                "shutting down with work that would not stop; its processes were killed"
+                "shutting down with work that would not stop; its process groups were killed"
             ));
         }
     }

@@ -2,40 +2,36 @@
 
 use std::collections::{BTreeSet, HashMap};
 use std::future::ready;
-use std::hash::{BuildHasher, RandomState};
 use std::sync::Mutex;
 use std::time::Instant;
 
-use super::store::{Record, Reservation, Store, Stored, Terms};
+use super::key::Key;
+use super::store::{Lease, Record, Reservation, Store, Stored, Terms};
 use crate::lock;
-
-/// A key can be as long as a call's arguments, so 128 bits of a keyed hash stand for it.
-type KeyHash = [u64; 2];
 
 pub(super) struct Memory {
     terms: Terms,
-    hashers: [RandomState; 2],
     state: Mutex<State>,
 }
 
 #[derive(Default)]
 struct State {
     tasks: HashMap<String, Task>,
-    joinable: HashMap<KeyHash, String>,
+    joinable: HashMap<Key, String>,
     /// When each finished task ended.
     finished: BTreeSet<(Instant, String)>,
 }
 
 struct Task {
     record: Record,
-    key: Option<KeyHash>,
+    key: Option<Key>,
     ended: Option<Instant>,
     is_shared: bool,
 }
 
 impl Memory {
     pub(super) fn new(terms: Terms) -> Self {
-        Self { terms, hashers: Default::default(), state: Mutex::default() }
+        Self { terms, state: Mutex::default() }
     }
 
     fn with<T: Send + 'static>(&self, act: impl FnOnce(&mut State) -> T) -> Stored<'static, T> {
@@ -51,6 +47,20 @@ impl Memory {
 }
 
 impl State {
+    fn finish(&mut self, record: &Record) {
+        if let Some(task) = self.tasks.get_mut(&record.id) {
+            task.record = record.clone();
+            self.finished.insert((*task.ended.insert(Instant::now()), record.id.clone()));
+        }
+    }
+
+    fn deliver(&mut self, id: &str, forget: bool) {
+        match self.tasks.get(id) {
+            Some(task) if forget && !task.is_shared => self.remove(id),
+            _ => self.stop_joining(id),
+        }
+    }
+
     fn stop_joining(&mut self, id: &str) {
         if let Some(key) = self.tasks.get_mut(id).and_then(|task| task.key.take()) {
             self.joinable.remove(&key);
@@ -67,7 +77,7 @@ impl State {
 
 impl Store for Memory {
     fn reserve<'a>(&'a self, record: &'a Record, key: Option<&'a str>) -> Stored<'a, Reservation> {
-        let key = key.map(|key| self.hashers.each_ref().map(|hasher| hasher.hash_one(key)));
+        let key = key.map(Key::of);
         self.with(|state| {
             if let Some(task) = key.and_then(|key| state.tasks.get_mut(state.joinable.get(&key)?)) {
                 if task.ended.is_none_or(|ended| ended.elapsed() < self.terms.join_window) {
@@ -93,18 +103,34 @@ impl Store for Memory {
 
     fn finish<'a>(&'a self, record: &'a Record) -> Stored<'a, bool> {
         self.with(|state| {
-            if let Some(task) = state.tasks.get_mut(&record.id) {
-                task.record = record.clone();
-                state.finished.insert((*task.ended.insert(Instant::now()), record.id.clone()));
-            }
+            state.finish(record);
             true
         })
     }
 
     fn delivered<'a>(&'a self, id: &'a str, forget: bool) -> Stored<'a, ()> {
-        self.with(|state| match state.tasks.get(id) {
-            Some(task) if forget && !task.is_shared => state.remove(id),
-            _ => state.stop_joining(id),
+        self.with(|state| state.deliver(id, forget))
+    }
+
+    fn withdraw<'a>(&'a self, record: &'a Record) -> Stored<'a, ()> {
+        self.with(|state| {
+            state.finish(record);
+            state.deliver(&record.id, true);
+        })
+    }
+
+    fn renew<'a>(&'a self, record: &'a Record) -> Stored<'a, Lease> {
+        self.with(|state| match state.tasks.get(&record.id) {
+            Some(task) if task.record.is_stopping => Lease::CancelRequested,
+            _ => Lease::Held,
+        })
+    }
+
+    fn request_cancel<'a>(&'a self, id: &'a str) -> Stored<'a, ()> {
+        self.with(|state| {
+            if let Some(task) = state.tasks.get_mut(id) {
+                task.record.is_stopping = true;
+            }
         })
     }
 }

@@ -1,5 +1,6 @@
 //! Work that outlasts its call.
 
+mod key;
 mod memory;
 #[cfg(feature = "redis")]
 mod redis;
@@ -13,7 +14,6 @@ pub use store::TaskStore;
 pub(crate) use tools::{TASK_CANCEL, TASK_STATUS};
 
 use std::collections::HashMap;
-use std::sync::atomic::Ordering::SeqCst;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, UNIX_EPOCH};
 
@@ -26,7 +26,7 @@ use crate::call::{Answer, Call, Checked};
 use crate::caller::Caller;
 use crate::failure::Failure;
 use crate::reply::{Ran, Reply};
-use crate::run::{Client, Relay, Stop};
+use crate::run::{Client, Progress, Relay, Stop};
 use crate::{lock, wording};
 
 /// How often to look at a task that another replica runs.
@@ -36,7 +36,7 @@ pub(crate) struct Tasks {
     store: Box<dyn Store>,
     terms: Terms,
     local: Mutex<HashMap<String, Arc<Local>>>,
-    stuck: stuck::Stuck,
+    attempts: stuck::Attempts,
 }
 
 impl Tasks {
@@ -45,7 +45,7 @@ impl Tasks {
             store: store.open(server),
             terms: store.terms,
             local: Mutex::default(),
-            stuck: stuck::Stuck::default(),
+            attempts: stuck::Attempts::default(),
         }
     }
 
@@ -65,51 +65,74 @@ impl Tasks {
             after.map(|after| Instant::now() + after),
             checked.frame.argument_members().to_owned(),
         );
-        let record = new_record(call);
-        let (mut record, local) = match self.store.reserve(&record, key.as_deref()).await? {
-            Reservation::Full => return Err(wording::too_many_tasks(self.terms.capacity)),
-            Reservation::Joined(record) => (*record, None),
-            Reservation::New => match call.start(checked) {
-                Ok(running) => (record.clone(), Some(self.supervise(record, running, call.load))),
-                Err(failure) => return Err(self.give_back(record, failure).await),
-            },
-        };
+        let (mut record, local) = self.start_or_join(call, checked, key.as_deref()).await?;
         let is_joined = local.is_none();
         if let Some(until) = until {
             // If the store fails meanwhile, what is known still holds: the work was started.
             let latest = self.wait(record.clone(), local.clone(), until, &**call.client).await;
             record = latest.unwrap_or(record);
+            if let Some(reply) = record.reply.take() {
+                self.deliver(&record.id, !is_joined, &**call.client).await;
+                return Ok(Answer::Reply(if is_joined { reply.joined() } else { reply }));
+            }
         }
         if let Some(local) = &local {
-            local.is_answered.store(true, SeqCst);
+            local.log_end_after_reply();
         }
 
-        let reply = match (record.reply.take_if(|_| after.is_some()), after) {
-            (Some(reply), _) => {
-                self.deliver(&record.id, !is_joined, &**call.client).await;
-                reply
+        if call.client.takes_native_tasks() {
+            if is_joined {
+                // A native task says nothing but its status message, which is that of its progress.
+                let message = Some(wording::JOINED.to_owned());
+                record.progress = Some(Progress { done: 0, total: None, message });
+                record.reply = None;
             }
-            _ if call.client.takes_native_tasks() => return Ok(Answer::Task(Box::new(record))),
-            (None, Some(after)) => {
-                let failure = wording::continues(after, &record.id);
-                match local {
-                    Some(local) => local.work.still_running(failure, record.ran),
-                    None => Reply::failure(&failure, record.ran, None),
-                }
-            }
+            return Ok(Answer::Task(Box::new(record)));
+        }
+        let reply = match (after.map(|after| wording::continues(after, &record.id)), local) {
+            (Some(failure), Some(local)) => local.work.still_running(failure, record.ran),
+            (Some(failure), None) => Reply::failure(&failure, record.ran, None),
             // Progress is for `task_status` to tell: here it could push the reply past `max_bytes`.
-            (None, None) => handle(&Record { progress: None, ..record }, &extras),
+            (None, _) => handle(&Record { progress: None, ..record }, &extras),
         };
         Ok(Answer::Reply(if is_joined { reply.joined() } else { reply }))
     }
 
-    /// Frees the slot of a task that was not let in. A call that has joined it gets the same refusal.
-    async fn give_back(&self, mut record: Record, failure: Failure) -> Failure {
-        record.reply = Some(Reply::failure(&failure, Ran::No, None));
-        if self.store.finish(&record).await.is_ok() {
-            _ = self.store.delivered(&record.id, true).await;
+    /// The task for a call, with its work if this call started it.
+    async fn start_or_join(
+        self: &Arc<Self>,
+        call: &Call<'_>,
+        checked: Checked,
+        key: Option<&str>,
+    ) -> Result<(Record, Option<Arc<Local>>), Failure> {
+        // A shutdown must not slip in between the slot, the work and its supervisor.
+        let _unfinished = call.load.unfinished.token();
+        let record = new_record(call);
+        match self.store.reserve(&record, key).await {
+            Ok(Reservation::Full) => Err(wording::too_many_tasks(self.terms.capacity)),
+            Ok(Reservation::Joined(record)) => Ok((*record, None)),
+            Ok(Reservation::New) => match call.start(checked) {
+                Ok(running) => {
+                    Ok((record.clone(), Some(self.supervise(record, running, call.load))))
+                }
+                Err(failure) => {
+                    self.give_back(record, &failure).await;
+                    Err(failure)
+                }
+            },
+            // A store that was only slow takes the slot yet, and a retry would join no work at all.
+            Err(failure) => {
+                let (tasks, refusal) = (self.clone(), failure.clone());
+                tokio::spawn(async move { tasks.give_back(record, &refusal).await });
+                Err(failure)
+            }
         }
-        failure
+    }
+
+    /// Frees the slot of a task that was not let in. A call that has joined it gets the same refusal.
+    async fn give_back(&self, mut record: Record, failure: &Failure) {
+        record.reply = Some(Reply::failure(failure, Ran::No, None));
+        _ = self.store.withdraw(&record).await;
     }
 
     /// A task of another caller is as unknown as one that never was.
@@ -149,9 +172,12 @@ impl Tasks {
     }
 
     pub(crate) async fn cancel(&self, id: &str) -> Result<(), Failure> {
-        match self.local(id) {
-            Some(local) => _ = local.work.stop(Stop::Requested),
-            None => self.store.request_cancel(id).await?,
+        if self.local(id).is_none() {
+            self.store.request_cancel(id).await?;
+        }
+        // Asked again, as the task may have only just started here.
+        if let Some(local) = self.local(id) {
+            local.work.stop(Stop::Requested);
         }
         Ok(())
     }
@@ -159,7 +185,7 @@ impl Tasks {
     /// Notes that the client gets the task's reply, unless it has left.
     pub(crate) async fn deliver(&self, id: &str, forget: bool, client: &dyn Client) {
         if !client.left().is_cancelled() {
-            self.stuck.forget_task(id);
+            self.attempts.forget_task(id);
             // At worst, a later call joins a result that was fetched.
             _ = self.store.delivered(id, forget).await;
         }

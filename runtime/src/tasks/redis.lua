@@ -34,6 +34,17 @@ local function write(first)
   redis.call('HSET', task, 'lease', whole(now + lease), unpack(ARGV, first))
 end
 
+local function deliver(forget)
+  local join = redis.call('HGET', task, 'join')
+  if join and redis.call('GET', join) == task then
+    redis.call('DEL', join)
+  end
+  if forget and redis.call('HEXISTS', task, 'shared') == 0 then
+    redis.call('DEL', task)
+    redis.call('ZREM', all, task)
+  end
+end
+
 if operation == 'reserve' then
   local capacity, join = tonumber(ARGV[5]), ARGV[6]
   -- The answer to an earlier try may have been lost on the way.
@@ -81,14 +92,13 @@ if operation == 'cancel' and state == 'working' then
 end
 
 if operation == 'delivered' and state and state ~= 'working' then
-  local join = redis.call('HGET', task, 'join')
-  if join and redis.call('GET', join) == task then
-    redis.call('DEL', join)
-  end
-  if ARGV[5] == 'forget' and redis.call('HEXISTS', task, 'shared') == 0 then
-    redis.call('DEL', task)
-    redis.call('ZREM', all, task)
-  end
+  deliver(ARGV[5] == 'forget')
+end
+
+if operation == 'withdraw' and state then
+  write(5)
+  keep(task, now)
+  deliver(true)
 end
 
 return {}

@@ -174,6 +174,11 @@ impl Store for Redis {
         Box::pin(async move { self.run("delivered", id, vec![how.to_owned()]).await.map(drop) })
     }
 
+    fn withdraw<'a>(&'a self, record: &'a Record) -> Stored<'a, ()> {
+        let members = encode(record).collect();
+        Box::pin(async move { self.run("withdraw", &record.id, members).await.map(drop) })
+    }
+
     fn heartbeat(&self) -> Option<Duration> {
         Some((self.terms.lease / 4).min(MAX_HEARTBEAT))
     }

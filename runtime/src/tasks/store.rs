@@ -139,11 +139,11 @@ pub(super) enum Reservation {
     Full,
 }
 
-#[cfg_attr(not(feature = "redis"), expect(dead_code))]
 pub(super) enum Lease {
     Held,
     CancelRequested,
     /// Someone has been told that the task is lost, and that stands.
+    #[cfg_attr(not(feature = "redis"), expect(dead_code))]
     Revoked,
 }
 
@@ -164,18 +164,17 @@ pub(super) trait Store: Send + Sync {
     /// the id, and the task goes unless another call has joined it.
     fn delivered<'a>(&'a self, id: &'a str, forget: bool) -> Stored<'a, ()>;
 
+    /// Undoes a reservation, if there was one. For a call that has joined it, `record` is the end.
+    fn withdraw<'a>(&'a self, record: &'a Record) -> Stored<'a, ()>;
+
     /// How often to [`renew`](Self::renew), in a store that other replicas read.
     fn heartbeat(&self) -> Option<Duration> {
         None
     }
 
     /// Extends the lease, and stores the progress.
-    fn renew<'a>(&'a self, _: &'a Record) -> Stored<'a, Lease> {
-        Box::pin(async { Ok(Lease::Held) })
-    }
+    fn renew<'a>(&'a self, record: &'a Record) -> Stored<'a, Lease>;
 
     /// Leaves word for the replica that runs the task.
-    fn request_cancel<'a>(&'a self, _: &'a str) -> Stored<'a, ()> {
-        Box::pin(async { Ok(()) })
-    }
+    fn request_cancel<'a>(&'a self, id: &'a str) -> Stored<'a, ()>;
 }

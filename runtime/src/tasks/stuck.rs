@@ -1,37 +1,144 @@
-//! The work of a `timeout(cancel)` tool that would not stop.
+//! The work of a `timeout(cancel)` tool that outlasts its call, and retries of such a call.
 
 use std::collections::HashMap;
-use std::sync::atomic::Ordering::SeqCst;
 use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
-use tokio::time::timeout;
+use futures::future::Either;
+use tokio::sync::Notify;
+use tokio::time::{sleep, timeout};
 
+use super::key::Key;
 use super::store::Reservation;
 use super::{Tasks, new_record};
 use crate::call::Call;
 use crate::reply::{JOINED_BYTES, Ran, Reply};
-use crate::run::{Running, STOP_GRACE};
+use crate::run::{Running, STOP_GRACE, Work};
 use crate::{lock, log, wording};
 
-/// The calls that a retry must not run beside, each with its task id if it has one. They are known
-/// to this replica only, so that an ordinary call never waits for the store.
+/// The calls that are not safe to repeat. They are known to this replica only, so that an ordinary
+/// call never waits for the store.
 #[derive(Default)]
-pub(super) struct Stuck(Mutex<HashMap<String, Option<String>>>);
+pub(super) struct Attempts {
+    by_key: Mutex<HashMap<Key, Vec<Entry>>>,
+    changed: Notify,
+}
 
-impl Stuck {
+#[derive(Clone)]
+struct Entry {
+    work: Arc<Work>,
+    task: Option<String>,
+    fate: Fate,
+}
+
+#[derive(Clone)]
+enum Fate {
+    Unanswered,
+    Stuck,
+    /// A success that the caller has not seen.
+    Unheard(Reply),
+}
+
+/// A call's place among the [`Attempts`], for as long as this is kept.
+pub(crate) struct Attempt {
+    tasks: Arc<Tasks>,
+    key: Key,
+    work: Arc<Work>,
+}
+
+impl Attempts {
+    /// The attempt that a call with `key` is a retry of. One whose caller still waits is not: two
+    /// equal calls at once are two calls.
+    fn abandoned(&self, key: Key) -> Option<Entry> {
+        let is_abandoned = |entry: &&Entry| {
+            !matches!(entry.fate, Fate::Unanswered)
+                || entry.work.is_stopping()
+                || entry.work.has_client_left()
+        };
+        lock(&self.by_key).get(&key)?.iter().find(is_abandoned).cloned()
+    }
+
+    fn remove(&self, key: Key, work: &Arc<Work>) {
+        let mut by_key = lock(&self.by_key);
+        let Some(entries) = by_key.get_mut(&key) else { return };
+        entries.retain(|entry| !Arc::ptr_eq(&entry.work, work));
+        if entries.is_empty() {
+            by_key.remove(&key);
+        }
+        self.changed.notify_waiters();
+    }
+
     pub(super) fn forget_task(&self, id: &str) {
-        lock(&self.0).retain(|_, task| task.as_deref() != Some(id));
+        lock(&self.by_key).retain(|_, entries| {
+            entries.retain(|entry| entry.task.as_deref() != Some(id));
+            !entries.is_empty()
+        });
+    }
+}
+
+impl Attempt {
+    fn change(&self, change: impl FnOnce(&mut Entry)) {
+        let attempts = &self.tasks.attempts;
+        let mut by_key = lock(&attempts.by_key);
+        let mut entries = by_key.get_mut(&self.key).into_iter().flatten();
+        if let Some(entry) = entries.find(|entry| Arc::ptr_eq(&entry.work, &self.work)) {
+            change(entry);
+            attempts.changed.notify_waiters();
+        }
+    }
+
+    /// The work has ended within its call.
+    #[allow(dead_code)]
+    pub(crate) fn end(self, reply: &Reply) {
+        if self.work.has_client_left() {
+            self.keep_for_retry(reply);
+        }
+    }
+
+    fn keep_for_retry(self, reply: &Reply) {
+        let Tasks { attempts, terms, .. } = &*self.tasks;
+        if reply.failure.is_none() && lock(&attempts.by_key).len() <= terms.capacity {
+            self.change(|entry| entry.fate = Fate::Unheard(reply.clone()));
+            tokio::spawn(async move {
+                sleep(self.tasks.terms.join_window).await;
+                drop(self);
+            });
+        }
+    }
+}
+
+impl Drop for Attempt {
+    fn drop(&mut self) {
+        self.tasks.attempts.remove(self.key, &self.work);
     }
 }
 
 impl Tasks {
-    /// Keeps watch over `running`, as a task if the model could ask about one, and gives the reply.
+    /// Makes `work` known to retries of the call with this `identity`.
+    pub(crate) fn attempt(self: &Arc<Self>, identity: &str, work: &Arc<Work>) -> Attempt {
+        let key = Key::of(identity);
+        let entry = Entry { work: work.clone(), task: None, fate: Fate::Unanswered };
+        lock(&self.attempts.by_key).entry(key).or_default().push(entry);
+        Attempt { tasks: self.clone(), key, work: work.clone() }
+    }
+
     pub(crate) async fn adopt(
         self: &Arc<Self>,
         call: &Call<'_>,
         running: Running,
         key: Option<String>,
+    ) -> Reply {
+        let attempt = key.map(|key| self.attempt(&key, &running.work));
+        self.keep_watch(call, running, attempt).await
+    }
+
+    /// Sees work that would not stop to its end, as a task if the model could ask about one, and
+    /// gives the reply for now.
+    pub(crate) async fn keep_watch(
+        self: &Arc<Self>,
+        call: &Call<'_>,
+        running: Running,
+        attempt: Option<Attempt>,
     ) -> Reply {
         let (record, work) = (new_record(call), running.work.clone());
         let (ran, tool) = (record.ran, record.tool.clone());
@@ -41,43 +148,58 @@ impl Tasks {
                 Ok(Ok(Reservation::New))
             );
         let id = is_task.then(|| record.id.clone());
-        lock(&self.stuck.0).extend(key.clone().map(|key| (key, id.clone())));
+        if let Some(attempt) = &attempt {
+            attempt.change(|entry| (entry.task, entry.fate) = (id.clone(), Fate::Stuck));
+        }
 
-        let tasks = self.clone();
-        if is_task {
+        let ended = if is_task {
             let local = self.supervise(record, running, call.load);
-            local.is_answered.store(true, SeqCst);
-            tokio::spawn(async move {
+            local.log_end_after_reply();
+            Either::Left(async move {
                 local.has_ended.cancelled().await;
-                let record = local.record();
-                if key.is_some() && record.reply.is_some_and(|reply| reply.failure.is_none()) {
-                    tokio::time::sleep(tasks.terms.join_window).await;
-                }
-                tasks.stuck.forget_task(&record.id);
-            });
+                local.record().reply
+            })
         } else {
-            tokio::spawn(async move {
+            Either::Right(async move {
                 let (since, reply) = (Instant::now(), running.await);
                 log::outcome("ended", &tool, Some(&reply), since.elapsed());
-                key.map(|key| lock(&tasks.stuck.0).remove(&key));
-            });
-        }
+                Some(reply)
+            })
+        };
+        tokio::spawn(async move {
+            if let Some((reply, attempt)) = ended.await.zip(attempt) {
+                attempt.keep_for_retry(&reply);
+            }
+        });
         work.conclude(wording::would_not_stop(id.as_deref()), ran)
     }
 
-    /// The reply for a retry of a call that would not stop, if this is one.
-    pub(crate) async fn join_stuck(&self, call: &Call<'_>, key: Option<&str>) -> Option<Reply> {
-        let id = key.and_then(|key| lock(&self.stuck.0).get(key).cloned())?;
-        if let Some(id) = &id
-            && let Ok(super::Record { reply: Some(reply), .. }) =
-                Box::pin(self.find(id, call.caller)).await
-        {
-            self.deliver(id, false, &**call.client).await;
-            // Such a reply was shaped with no room set aside to say that a call joined it.
-            let has_room = reply.text.len() + JOINED_BYTES <= call.tool.contract.max_bytes;
-            return Some(if has_room { reply.joined() } else { reply });
+    /// The reply for a retry of a call whose work outlasted it, if this is one.
+    pub(crate) async fn join_stuck(
+        &self,
+        call: &Call<'_>,
+        identity: Option<&str>,
+    ) -> Option<Reply> {
+        let (key, contract) = (Key::of(identity?), call.tool.contract);
+        loop {
+            let changed = self.attempts.changed.notified();
+            let Entry { work, task, fate } = self.attempts.abandoned(key)?;
+            match fate {
+                // It is being stopped, and that soon succeeds or fails.
+                Fate::Unanswered => changed.await,
+                Fate::Stuck => {
+                    let failure = wording::would_not_stop(task.as_deref());
+                    return Some(Reply::failure(&failure, Ran::of(contract), None).joined());
+                }
+                Fate::Unheard(reply) => {
+                    if !call.client.left().is_cancelled() {
+                        self.attempts.remove(key, &work);
+                    }
+                    // It was shaped with no room set aside to say that a call joined it.
+                    let has_room = reply.text.len() + JOINED_BYTES <= contract.max_bytes;
+                    return Some(if has_room { reply.joined() } else { reply });
+                }
+            }
         }
-        let failure = wording::would_not_stop(id.as_deref());
-        Some(Reply::failure(&failure, Ran::of(call.tool.contract), None).joined())
     }
 }

@@ -21,8 +21,7 @@ pub(super) struct Local {
     pub work: Arc<Work>,
     ended: OnceLock<Record>,
     pub has_ended: CancellationToken,
-    /// Whether the call that started it has been answered, so that its end needs its own log event.
-    pub is_answered: AtomicBool,
+    is_half_logged: AtomicBool,
 }
 
 impl Local {
@@ -30,9 +29,18 @@ impl Local {
         self.ended.get().cloned().unwrap_or_else(|| Record {
             updated: now(),
             progress: self.work.progress(),
-            is_stopping: self.work.stop_reason().is_some_and(|stop| stop != Stop::Ended),
+            is_stopping: self.work.is_stopping(),
             ..self.begun.clone()
         })
+    }
+
+    /// Called when the task ends, and when its call is answered without the result. These can come
+    /// in either order, and the second writes the event.
+    pub(super) fn log_end_after_reply(&self) {
+        if let (true, Some(ended)) = (self.is_half_logged.swap(true, SeqCst), self.ended.get()) {
+            let duration = Duration::from_millis(ended.updated.saturating_sub(ended.created));
+            log::outcome("ended", &ended.tool, ended.reply.as_ref(), duration);
+        }
     }
 }
 
@@ -49,19 +57,15 @@ impl Tasks {
             work: running.work.clone(),
             ended: OnceLock::new(),
             has_ended: CancellationToken::new(),
-            is_answered: AtomicBool::new(false),
+            is_half_logged: AtomicBool::new(false),
         });
         lock(&self.local).insert(local.begun.id.clone(), local.clone());
         let (tasks, task, halt) = (self.clone(), local.clone(), load.halt.clone());
         load.unfinished.spawn(async move {
-            let started = Instant::now();
             let reply = tokio::select! {
                 reply = until_end(running, &task, &halt) => reply,
                 never = tasks.keep_lease(&task) => never,
             };
-            if task.is_answered.load(SeqCst) {
-                log::outcome("ended", &task.begun.tool, Some(&reply), started.elapsed());
-            }
             tasks.end(&task, reply, &halt).await;
             lock(&tasks.local).remove(&task.begun.id);
         });
@@ -69,14 +73,17 @@ impl Tasks {
     }
 
     async fn keep_lease(&self, task: &Local) -> Reply {
-        let Some(period) = self.store.heartbeat() else { return std::future::pending().await };
+        // The first round finds a cancel that came before the task was among the local ones.
         loop {
-            sleep(period).await;
             // A store that is down is no reason to drop work.
             if let Ok(Lease::CancelRequested | Lease::Revoked) =
                 self.store.renew(&task.record()).await
             {
                 task.work.stop(Stop::Requested);
+            }
+            match self.store.heartbeat() {
+                Some(period) => sleep(period).await,
+                None => std::future::pending().await,
             }
         }
     }
@@ -89,6 +96,7 @@ impl Tasks {
             record.reply = Some(lost(&record));
         }
         let record = task.ended.get_or_init(|| record);
+        task.log_end_after_reply();
         task.has_ended.cancel();
 
         let since = Instant::now();

@@ -2,10 +2,10 @@
 //!
 //! rmcp's own transport drops a request that it cannot parse, one that nests too deep for example,
 //! and its caller waits for ever. This one answers it. It also reads `tools/call` straight into
-//! rmcp's type, without trying every other kind of message first, and writes waiting replies together.
+//! rmcp's type, without trying every other kind of message first.
 
 use std::io;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use rmcp::RoleServer;
 use rmcp::model::{
@@ -13,18 +13,15 @@ use rmcp::model::{
     ClientRequest, ErrorData, JsonRpcVersion2_0, RequestId, ServerJsonRpcMessage,
 };
 use rmcp::transport::Transport;
-use rmcp::transport::async_rw::JsonRpcMessageCodec;
 use serde::Deserialize;
-use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
-use tokio_util::codec::Decoder;
-use tokio_util::sync::CancellationToken;
+use tokio::io::{AsyncBufReadExt, BufReader};
 
+use super::BUFFER;
+use super::ending::Ending;
 use super::guard::{Input, Output};
+use super::outbox::Outbox;
 use super::request_id::IdFinder;
-use crate::{lock, wording};
-
-/// A buffer that one large message has grown is not kept beyond this.
-const BUFFER: usize = 64 * 1024;
+use crate::{log, wording};
 
 /// A line may be this long even where arguments may not, as it can hold the answer to a request of ours.
 const MIN_MAX_LINE: usize = 16 << 20;
@@ -35,14 +32,8 @@ pub(super) struct Lines {
     max_line: usize,
     /// Set while a line that is too long is being passed over.
     overlong: Option<IdFinder>,
-    input_ended: CancellationToken,
+    ending: Ending,
     outbox: Arc<Outbox>,
-}
-
-struct Outbox {
-    waiting: Mutex<Vec<u8>>,
-    /// With what is being written and how much of it has been, as a send may be dropped midway.
-    output: tokio::sync::Mutex<(Output, Vec<u8>, usize)>,
 }
 
 #[derive(Deserialize)]
@@ -57,23 +48,15 @@ struct ToolCall {
 }
 
 impl Lines {
-    pub(super) fn new(
-        input: Input,
-        output: Output,
-        max_arguments: usize,
-        input_ended: CancellationToken,
-    ) -> Self {
+    pub(super) fn new(input: Input, output: Output, max_arguments: usize, ending: Ending) -> Self {
         Self {
             input: BufReader::with_capacity(BUFFER, input),
             line: Vec::new(),
             // Escapes can make arguments several times as long on the wire.
             max_line: max_arguments.saturating_mul(4).max(MIN_MAX_LINE),
             overlong: None,
-            input_ended,
-            outbox: Arc::new(Outbox {
-                waiting: Mutex::default(),
-                output: (output, Vec::new(), 0).into(),
-            }),
+            ending,
+            outbox: Arc::new(Outbox::new(output)),
         }
     }
 
@@ -81,7 +64,7 @@ impl Lines {
     async fn read_line(&mut self) -> bool {
         loop {
             let Ok(available @ [_, ..]) = self.input.fill_buf().await else {
-                return !self.line.is_empty();
+                return !self.line.is_empty() || self.overlong.is_some();
             };
             let end = memchr::memchr(b'\n', available);
             let piece = &available[..end.map_or(available.len(), |end| end + 1)];
@@ -105,16 +88,17 @@ impl Lines {
         if let Some(finder) = self.overlong.take() {
             return Err(finder);
         }
-        if let Ok(ToolCall { id, mut params, .. }) = serde_json::from_slice(&self.line) {
+        let line = self.line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&self.line);
+        if let Ok(ToolCall { id, mut params, .. }) = serde_json::from_slice(line) {
             let meta = params.meta.take();
             let mut request = CallToolRequest::new(params);
             meta.map(|meta| request.extensions.insert(meta));
             return Ok(ClientJsonRpcMessage::request(ClientRequest::CallToolRequest(request), id));
         }
-        let message = JsonRpcMessageCodec::new().decode_eof(&mut self.line.as_slice().into());
-        message.ok().flatten().ok_or_else(|| {
+        // rmcp's codec would log a line that it cannot parse, secrets and all.
+        serde_json::from_slice(line).map_err(|_| {
             let mut finder = IdFinder::default();
-            finder.feed(&self.line);
+            finder.feed(line);
             finder
         })
     }
@@ -127,6 +111,7 @@ impl Transport<RoleServer> for Lines {
         &mut self,
         message: ServerJsonRpcMessage,
     ) -> impl Future<Output = io::Result<()>> + Send + 'static {
+        self.ending.note_sent(&message);
         let (queued, outbox) = (self.outbox.queue(&message), self.outbox.clone());
         async move {
             queued?;
@@ -136,12 +121,19 @@ impl Transport<RoleServer> for Lines {
 
     async fn receive(&mut self) -> Option<ClientJsonRpcMessage> {
         while self.read_line().await {
+            let is_blank = self.overlong.is_none() && self.line.trim_ascii().is_empty();
             let parsed = self.parse();
             self.line.clear();
             self.line.shrink_to(BUFFER);
             match parsed.map_err(IdFinder::finish) {
-                Ok(message) => return Some(message),
-                Err(None) => {}
+                Ok(message) => {
+                    self.ending.note_received(&message);
+                    return Some(message);
+                }
+                Err(None) if is_blank => {}
+                Err(None) => log::error(format_args!(
+                    "skipped a line of input that is no JSON-RPC message, and has no id to answer"
+                )),
                 Err(id) => {
                     let error = ErrorData::invalid_request(
                         wording::unreadable_request(self.max_line),
@@ -151,45 +143,14 @@ impl Transport<RoleServer> for Lines {
                 }
             }
         }
-        self.input_ended.cancel();
+        self.ending.wait().await;
+        // Before a session is open, rmcp would leave without closing.
+        _ = self.close().await;
         None
     }
 
     async fn close(&mut self) -> io::Result<()> {
         // A client that has stopped reading must not hold up the exit.
         tokio::time::timeout(crate::run::STOP_GRACE, self.outbox.flush()).await?
-    }
-}
-
-impl Outbox {
-    fn queue(&self, message: &ServerJsonRpcMessage) -> io::Result<()> {
-        let mut waiting = lock(&self.waiting);
-        let start = waiting.len();
-        serde_json::to_writer(&mut *waiting, message).inspect_err(|_| waiting.truncate(start))?;
-        waiting.push(b'\n');
-        Ok(())
-    }
-
-    async fn flush(&self) -> io::Result<()> {
-        let (output, bytes, written) = &mut *self.output.lock().await;
-        loop {
-            if *written == bytes.len() {
-                bytes.clear();
-                bytes.shrink_to(BUFFER);
-                std::mem::swap(bytes, &mut lock(&self.waiting));
-                *written = 0;
-                if bytes.is_empty() {
-                    return output.flush().await;
-                }
-            }
-            match output.write(&bytes[*written..]).await {
-                Ok(count @ 1..) => *written += count,
-                failed => {
-                    // Nobody will read these, and they must not pile up.
-                    *written = bytes.len();
-                    return Err(failed.err().unwrap_or_else(|| io::ErrorKind::WriteZero.into()));
-                }
-            }
-        }
     }
 }

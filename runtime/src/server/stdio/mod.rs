@@ -1,16 +1,22 @@
 //! Serving on standard input and output.
 
+mod ending;
 mod guard;
 mod lines;
+mod outbox;
 mod request_id;
 
 use rmcp::service::{ServerInitializeError, serve_server_with_ct};
 use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 
+use self::ending::Ending;
 use self::lines::Lines;
 use super::Server;
 use crate::error::Error;
+
+/// A buffer that one large message has grown is not kept beyond this.
+const BUFFER: usize = 64 * 1024;
 
 impl Server {
     /// Serves until standard input closes, SIGTERM or SIGINT arrives, or a handle
@@ -27,8 +33,9 @@ impl Server {
         self.announce_start(format_args!("stdio"));
 
         let (input_ended, stop) = (CancellationToken::new(), CancellationToken::new());
-        let lines =
-            Lines::new(input, output, self.settings.rules.limits.bytes, input_ended.clone());
+        let (max_arguments, grace) = (self.settings.rules.limits.bytes, self.settings.grace);
+        let ending = Ending::new(input_ended.clone(), grace);
+        let lines = Lines::new(input, output, max_arguments, ending);
         let (server, token) = (self.clone(), stop.clone());
         let mut serving = tokio::spawn(async move {
             match serve_server_with_ct(server, lines, token).await {
@@ -49,7 +56,7 @@ impl Server {
             () = input_ended.cancelled() => {}
             () = leave => self.close(),
         }
-        let (since, grace) = (Instant::now(), self.settings.grace);
+        let since = Instant::now();
         self.live.leaving.cancel();
         // Requests that were read before the input ended may not have started yet.
         if outcome.is_none() && input_ended.is_cancelled() {

@@ -1,0 +1,54 @@
+//! Messages on their way out. Those that wait are written together.
+
+use std::io;
+use std::sync::Mutex;
+
+use rmcp::model::ServerJsonRpcMessage;
+use tokio::io::AsyncWriteExt;
+
+use super::BUFFER;
+use super::guard::Output;
+use crate::lock;
+
+pub(super) struct Outbox {
+    waiting: Mutex<Vec<u8>>,
+    /// With what is being written and how much of it has been, as a send may be dropped midway.
+    output: tokio::sync::Mutex<(Output, Vec<u8>, usize)>,
+}
+
+impl Outbox {
+    pub(super) fn new(output: Output) -> Self {
+        Self { waiting: Mutex::default(), output: (output, Vec::new(), 0).into() }
+    }
+
+    pub(super) fn queue(&self, message: &ServerJsonRpcMessage) -> io::Result<()> {
+        let mut waiting = lock(&self.waiting);
+        let start = waiting.len();
+        serde_json::to_writer(&mut *waiting, message).inspect_err(|_| waiting.truncate(start))?;
+        waiting.push(b'\n');
+        Ok(())
+    }
+
+    pub(super) async fn flush(&self) -> io::Result<()> {
+        let (output, bytes, written) = &mut *self.output.lock().await;
+        loop {
+            if *written == bytes.len() {
+                bytes.clear();
+                bytes.shrink_to(BUFFER);
+                std::mem::swap(bytes, &mut lock(&self.waiting));
+                *written = 0;
+                if bytes.is_empty() {
+                    return output.flush().await;
+                }
+            }
+            match output.write(&bytes[*written..]).await {
+                Ok(count @ 1..) => *written += count,
+                failed => {
+                    // Nobody will read these, and they must not pile up.
+                    *written = bytes.len();
+                    return Err(failed.err().unwrap_or_else(|| io::ErrorKind::WriteZero.into()));
+                }
+            }
+        }
+    }
+}
