@@ -53,6 +53,8 @@ mod checklist;
 mod context;
 #[allow(missing_docs, reason = "most of it is public only through `__private`")]
 mod contract;
+#[cfg(doctest)]
+mod docs;
 mod error;
 mod failure;
 #[allow(missing_docs, reason = "most of it is public only through `__private`")]

@@ -89,10 +89,10 @@ pub(super) fn quoted(text: &str) -> String {
 }
 
 /// The start of a JSON object, written member by member so that the order is ours.
-pub(super) struct Head(String);
+pub(crate) struct Head(String);
 
 impl Head {
-    pub(super) fn new(complete: bool, notice: Option<&str>) -> Self {
+    pub(crate) fn new(complete: bool, notice: Option<&str>) -> Self {
         let mut text = String::with_capacity(128);
         text.push_str(if complete { "{\"complete\":true" } else { "{\"complete\":false" });
         Self(text).optional("notice", notice.map(quoted))
@@ -103,12 +103,12 @@ impl Head {
         Self(format!("{{\"{name}\":{json}"))
     }
 
-    pub(super) fn member(mut self, name: &str, json: impl Display) -> Self {
+    pub(crate) fn member(mut self, name: &str, json: impl Display) -> Self {
         _ = write!(self.0, ",\"{name}\":{json}");
         self
     }
 
-    pub(super) fn optional(self, name: &str, json: Option<impl Display>) -> Self {
+    pub(crate) fn optional(self, name: &str, json: Option<impl Display>) -> Self {
         match json {
             Some(json) => self.member(name, json),
             None => self,
@@ -116,7 +116,7 @@ impl Head {
     }
 
     /// Ends with the name of the member that holds the data, and the start of its value.
-    pub(super) fn open(self, name: &str, start: &str) -> String {
+    pub(crate) fn open(self, name: &str, start: &str) -> String {
         self.member(name, start).0
     }
 }

@@ -15,7 +15,7 @@ mod text;
 mod window;
 
 pub use batch::Batch;
-pub(crate) use envelope::Frame;
+pub(crate) use envelope::{Frame, Head};
 pub use json::Json;
 pub(crate) use json::account;
 pub use lazy::Lazy;

@@ -31,10 +31,19 @@ pub(super) type Resource = Document<model::Resource, (), ReadResourceResult>;
 
 impl<L, A, R> Document<L, A, R> {
     async fn read(&self, name: &str, arguments: A) -> Outcome<R> {
-        let read = AssertUnwindSafe(async { (self.read)(arguments).await }).catch_unwind().await;
-        let read = read.unwrap_or_else(|panic| Err(panic_failure(&*panic)));
-        read.map_err(|failure| protocol_error(disclose(failure, name, &Secrets::default())))
+        let read = guarded(name, async { (self.read)(arguments).await }).await?;
+        read.map_err(|failure| disclosed_error(failure, name))
     }
+}
+
+/// Runs the author's code so that a panic in it still gets the request an answer.
+pub(super) async fn guarded<T>(name: &str, code: impl Future<Output = T>) -> Outcome<T> {
+    let outcome = AssertUnwindSafe(code).catch_unwind().await;
+    outcome.map_err(|panic| disclosed_error(panic_failure(&*panic), name))
+}
+
+fn disclosed_error(failure: Failure, name: &str) -> ErrorData {
+    protocol_error(disclose(failure, name, &Secrets::default()))
 }
 
 impl<T> Shelf<T> {

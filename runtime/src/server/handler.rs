@@ -113,7 +113,7 @@ impl ServerHandler for Server {
         context: Request,
     ) -> Outcome<ListToolsResult> {
         self.ready()?;
-        self.tool_list(page, context).await
+        super::documents::guarded("tools/list", self.tool_list(page, context)).await?
     }
 
     fn call_tool(

@@ -21,11 +21,15 @@ use crate::caller::Caller;
 use crate::changes::List;
 use crate::failure::Failure;
 use crate::input::{Codec, Native};
+use crate::output::Head;
 use crate::reply::{Ran, Reply, disclose};
 use crate::run::{Client, panic_failure};
 use crate::secrets::Secrets;
 use crate::tasks::Record;
 use crate::{log, wording};
+
+/// How many tools the reply of `enable_tools` names, as its description says.
+const MAX_NAMED: usize = 100;
 
 type Response = Result<CallToolResponse, ErrorData>;
 
@@ -158,8 +162,9 @@ impl Server {
         Ok(match entry.role {
             #[cfg(feature = "testing")]
             Role::Declared if self.settings.is_rehearsal && !entry.tool.contract.is_read_only() => {
-                call.check(arguments)
-                    .map(|_| Answer::Reply(Reply::success("{\"complete\":true}".into())))?
+                call.check(arguments).map(|_| {
+                    Answer::Reply(Reply::success(Head::new(true, None).open("value", "null}")))
+                })?
             }
             Role::Declared => call.answer(arguments).await?,
             Role::TaskStatus => {
@@ -241,8 +246,13 @@ impl Server {
         drop(catalog);
         let listed =
             members.iter().filter(|entry| self.settings.policy.lists(call.caller, &entry.info()));
-        let names = Value::from_iter(listed.map(|entry| &*entry.tool.name));
-        Ok(Reply::success(format!("{{\"complete\":true,\"value\":{names}}}")))
+        let mut names: Vec<_> = listed.map(|entry| &*entry.tool.name).collect();
+        let notice = (names.len() > MAX_NAMED)
+            .then(|| wording::items_cut(MAX_NAMED, Some(names.len() as u64)));
+        names.truncate(MAX_NAMED);
+        let notice = wording::truncated([notice]);
+        let head = Head::new(notice.is_none(), notice.as_deref());
+        Ok(Reply::success(head.open("value", &Value::from(names).to_string()) + "}"))
     }
 }
 

@@ -116,7 +116,8 @@ pub(crate) fn field_description(field: &Field) -> String {
     text
 }
 
-pub(crate) const ENABLE_TOOLS: &str = "Adds a group of tools to the tool list. Replies at once.";
+pub(crate) const ENABLE_TOOLS: &str = "Adds a group of tools to the tool list, and names them. \
+    Replies with at most 100 items and 8000 bytes. Times out after 1s.";
 pub(crate) const GROUP: &str = "The name of the group.";
 
 pub(crate) fn enable_tools_description<'a>(

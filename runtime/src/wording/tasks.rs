@@ -93,6 +93,7 @@ pub(crate) fn too_many_tasks(capacity: usize) -> Failure {
         .retry_after(Duration::from_secs(10))
 }
 
+#[cfg(feature = "redis")]
 pub(crate) fn store_down() -> Failure {
     Failure::unavailable("the task store cannot be reached", "Wait, then retry.")
         .retry_after(Duration::from_secs(2))

@@ -1,0 +1,15 @@
+//! The Rust in the manual, compiled and run as doctests.
+
+macro_rules! pages {
+    ($($name:ident: $path:literal,)*) => {$(
+        #[doc = include_str!(concat!("../../", $path))]
+        mod $name {}
+    )*};
+}
+
+pages! {
+    readme: "README.md",
+    adoption: "docs/adoption.md",
+    replies: "docs/replies.md",
+    server: "docs/server.md",
+}

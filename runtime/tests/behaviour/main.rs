@@ -1,0 +1,32 @@
+//! A call in, the reply out: through rmcp's client, to a server in this process.
+
+mod adoption;
+mod arguments;
+mod batches;
+mod boundaries;
+mod derived;
+mod differential;
+mod failures;
+mod limits;
+mod listing;
+mod live;
+mod outputs;
+mod paging;
+mod policy;
+mod session;
+mod startup;
+
+/// Declares a read-only tool with limits that a test does not care about, or with `truncate(..)`.
+macro_rules! tool {
+    ($(truncate $truncate:tt)? $(with($($more:tt)*))? async fn $($function:tt)*) => {
+        $crate::tool!(@ [$($truncate)? (max_bytes = 8_000)] [$($($more)*)?] $($function)*);
+    };
+    (@ [$truncate:tt $($unused:tt)?] [$($more:tt)*] $($function:tt)*) => {
+        /// A tool for a test.
+        #[failure_first::failure_first_tool(
+            effect(read_only), timeout(cancel, after = "30s"), truncate $truncate, $($more)*
+        )]
+        async fn $($function)*
+    };
+}
+use tool;

@@ -1,0 +1,94 @@
+//! A client that holds every reply to what the tool list promised.
+
+use std::collections::HashMap;
+
+use failure_first::prelude::*;
+use failure_first::testing::{Client, Reply};
+use serde_json::Value;
+
+pub struct Session {
+    pub client: Client,
+    /// Each tool's output schema and `max_bytes`.
+    promises: HashMap<String, (jsonschema::Validator, Option<u64>)>,
+}
+
+pub fn server(tools: ToolSet) -> Server {
+    Server::new("test", "1.0.0").with_tools(tools)
+}
+
+impl Session {
+    pub async fn of(tools: ToolSet) -> Self {
+        Self::with(server(tools)).await
+    }
+
+    pub async fn with(server: Server) -> Self {
+        let client = Client::connect(server).await.unwrap();
+        let promises = client.tools().await.into_iter().filter_map(|tool| {
+            let schema =
+                jsonschema::validator_for(&Value::Object((*tool.output_schema?).clone())).unwrap();
+            let contract = tool.meta.and_then(|meta| meta.get("failure-first/contract").cloned());
+            let max_bytes =
+                contract.and_then(|contract| contract["truncate"]["max_bytes"].as_u64());
+            Some((tool.name.into_owned(), (schema, max_bytes)))
+        });
+        Self { promises: promises.collect(), client }
+    }
+
+    pub async fn call(&self, tool: &str, arguments: Value) -> Reply {
+        let reply = self.client.call(tool, arguments).await;
+        let text = reply.text();
+        if reply.is_error() {
+            assert!(reply.json().is_null(), "an error has structured content: {text}");
+            assert_eq!(reply.result().content.len(), 1);
+        } else if let Some((schema, max_bytes)) = self.promises.get(tool) {
+            assert!(text.starts_with("{\"complete\":"), "{text}");
+            assert_eq!(&serde_json::from_str::<Value>(text).unwrap(), reply.json());
+            schema.validate(reply.json()).unwrap_or_else(|error| panic!("{error} in {text}"));
+            assert!(
+                max_bytes.is_none_or(|max| text.len() as u64 <= max),
+                "{} bytes: {text}",
+                text.len()
+            );
+        }
+        reply
+    }
+
+    /// The object of a success.
+    pub async fn ok(&self, tool: &str, arguments: Value) -> Value {
+        let reply = self.call(tool, arguments).await;
+        assert!(!reply.is_error(), "{}", reply.text());
+        reply.json().clone()
+    }
+
+    pub async fn listed(&self, tool: &str) -> Value {
+        let tools = self.client.tools().await;
+        serde_json::to_value(tools.iter().find(|listed| listed.name == tool).unwrap()).unwrap()
+    }
+
+    pub async fn names(&self) -> Vec<String> {
+        self.client.tools().await.into_iter().map(|tool| tool.name.into_owned()).collect()
+    }
+}
+
+/// Each fault as `CODE field`.
+pub fn faults(reply: &Reply) -> Vec<String> {
+    let faults = reply.failure()["faults"]
+        .as_array()
+        .unwrap_or_else(|| panic!("no failure: {}", reply.text()));
+    let line = |fault: &Value| {
+        format!("{} {}", fault["code"].as_str().unwrap(), fault["field"].as_str().unwrap_or("-"))
+    };
+    faults.iter().map(line).collect()
+}
+
+/// Waits for something that another thread is about to do.
+pub async fn eventually(mut holds: impl AsyncFnMut() -> bool) {
+    let waiting = async {
+        while !holds().await {
+            tokio::time::sleep(std::time::Duration::from_millis(5)).await;
+        }
+    };
+    tokio::time::timeout(std::time::Duration::from_secs(30), waiting)
+        .await
+        .expect("it never happened");
+}
