@@ -1,7 +1,6 @@
 //! The way of a call: admit, check the arguments, run under a deadline, shape the output, reply.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
 use serde_json::{Map, Value};
@@ -9,7 +8,7 @@ use serde_json::{Map, Value};
 use crate::admit::{Load, admit};
 use crate::caller::Caller;
 use crate::context::Context;
-use crate::contract::Timeout;
+use crate::contract::{Paging, Timeout};
 use crate::failure::Failure;
 use crate::input::{Check, Fields, Findings, Leaf, Rules};
 use crate::output::{Frame, Window};
@@ -84,12 +83,14 @@ impl Call<'_> {
             self.caller.clone(),
             self.client.clone(),
         )));
-        let records = self.needs_confirmation || self.may_join();
+        let records =
+            self.needs_confirmation || self.may_join() || contract.paging() == Paging::Cursor;
         let ((window, body), mut findings) =
             check(tool, self.rules, Some(&context), records, arguments, |fields| {
                 let window = Window::take(contract, fields);
                 (tool.adapter)(fields).and_then(|body| Some((window?, body)))
             })?;
+        let window = window.for_call(contract, &findings.leaves)?;
         let frame = Arc::new(Frame::new(contract, window, &mut findings));
         context.0.set_frame(frame.clone());
         Ok(Checked { work: context.0, frame, body, values: findings.leaves })
@@ -113,6 +114,7 @@ impl Call<'_> {
         }
         let mut running = self.start(checked)?;
         let work = running.work.clone();
+        let attempt = key.map(|key| self.tasks.attempt(&key, &work));
         let ending = async {
             tokio::select! {
                 biased;
@@ -126,10 +128,13 @@ impl Call<'_> {
             Ok(reply) => Some(reply),
             Err(reason) => running.stop(reason).await,
         };
-        match reply {
-            Some(reply) => Ok(reply),
-            None => Ok(Box::pin(self.tasks.adopt(self, running, key)).await),
+        let Some(reply) = reply else {
+            return Ok(Box::pin(self.tasks.keep_watch(self, running, attempt)).await);
+        };
+        if let Some(attempt) = attempt {
+            attempt.end(&reply);
         }
+        Ok(reply)
     }
 
     /// Whether a retry must not run beside this call, should its work outlast its reply.
@@ -159,11 +164,9 @@ pub(crate) fn check<T>(
     (check.context, check.records) = (context, records);
     let taken = match rules.limits.admit(&arguments) {
         Err(problem) => check.fault(|_| problem),
-        // An author's `Deserialize` runs in here. What its panic says could hold a secret.
-        Ok(()) => catch_unwind(AssertUnwindSafe(|| {
+        Ok(()) => run::catch_check(tool.has_secrets, || {
             take(&mut Fields::of_object(arguments, &tool.parameters, &mut check))
-        }))
-        .map_err(|_| Failure::internal("a parameter's Deserialize panicked"))?,
+        })?,
     };
     let mut findings = check.finish();
     match Failure::of_faults(std::mem::take(&mut findings.faults), findings.more_faults) {

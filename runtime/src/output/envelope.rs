@@ -63,11 +63,15 @@ impl Frame {
         Some(wording::source_cut(&reason, self.aside()))
     }
 
-    /// The end of the object: `close`, which ends the data, then the optional members.
-    pub(super) fn tail(&self, close: &str, hint: Option<&str>) -> String {
+    /// The end of the object: `close`, which ends the data, then the optional members. `hints`
+    /// go before the one from the `Context`.
+    pub(super) fn tail<const N: usize>(&self, close: &str, hints: [Option<&str>; N]) -> String {
         let mut tail = close.to_owned();
-        if let Some(hint) = hint.or(lock(&self.hint).as_deref()).filter(|hint| !hint.is_empty()) {
-            let hint = self.secrets.hide(hint);
+        let of_context = lock(&self.hint);
+        let hints: Vec<_> = hints.into_iter().chain([of_context.as_deref()]).flatten().collect();
+        let hint = hints.join(" ");
+        if !hint.is_empty() {
+            let hint = self.secrets.hide(&hint);
             tail.push_str(",\"hint\":");
             tail.push_str(&match size(&hint, self.aside()) <= self.aside() {
                 true => quoted(&hint),

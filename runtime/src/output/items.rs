@@ -69,7 +69,7 @@ impl io::Write for Sink<'_> {
 
 /// What a `Text` does when it is serialized. serde has no other way to tell it.
 pub(super) enum Pass {
-    Measure { sizes: Vec<usize>, limit: usize, has_gap: bool },
+    Measure { sizes: Vec<usize>, limit: usize, has_gap: bool, hint: Option<String> },
     Write { share: usize, keep: Keep },
 }
 
@@ -126,6 +126,7 @@ struct Texts<S> {
     item: S,
     sizes: Vec<usize>,
     has_gap: bool,
+    hint: Option<String>,
 }
 
 impl<S: Item> Items<S> {
@@ -141,10 +142,11 @@ impl<S: Item> Items<S> {
     pub(super) fn push(&mut self, item: S) -> Result<Pushed, Failure> {
         let start = self.bytes.len();
         let sink = Sink { bytes: &mut self.bytes, limit: start.saturating_add(self.room) };
-        let pass = Pass::Measure { sizes: Vec::new(), limit: self.room, has_gap: false };
+        let pass =
+            Pass::Measure { sizes: Vec::new(), limit: self.room, has_gap: false, hint: None };
         let encoded =
             encode(item.as_encode(), sink, pass).inspect_err(|_| self.bytes.truncate(start))?;
-        let (true, Some(Pass::Measure { sizes, has_gap, .. })) = encoded else {
+        let (true, Some(Pass::Measure { sizes, has_gap, hint, .. })) = encoded else {
             self.bytes.truncate(start);
             return Ok(Pushed::TooLarge);
         };
@@ -155,7 +157,7 @@ impl<S: Item> Items<S> {
             return Ok(if alone > self.room { Pushed::TooLarge } else { Pushed::NoRoom });
         }
         self.bytes.push(b',');
-        let texts = (!sizes.is_empty()).then_some(Texts { item, sizes, has_gap });
+        let texts = (!sizes.is_empty()).then_some(Texts { item, sizes, has_gap, hint });
         self.entries.push(Entry { end: self.bytes.len(), floors, texts });
         Ok(Pushed::Kept)
     }
@@ -167,15 +169,16 @@ impl<S: Item> Items<S> {
     }
 
     /// The items between `head` and `tail`, if that can be done in `max` bytes. `head` is told
-    /// whether texts are shortened, as its notice must say so.
+    /// whether texts are shortened, as its notice must say so, and `tail` gets their first hint.
     pub(super) fn enclose(
         &self,
         max: usize,
         head: impl Fn(bool) -> String,
-        tail: &str,
+        tail: impl Fn(Option<&str>) -> String,
     ) -> Result<Option<String>, Failure> {
         let texts = || self.entries.iter().filter_map(|entry| entry.texts.as_ref());
         let sizes: Vec<_> = texts().flat_map(|texts| &texts.sizes).copied().collect();
+        let tail = tail(texts().find_map(|texts| texts.hint.as_deref()));
         let fixed = self.bytes.len().saturating_sub(1) + tail.len();
 
         let mut text = head(false);

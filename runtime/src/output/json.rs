@@ -46,7 +46,8 @@ fn shape(value: &dyn Encode, frame: &Frame) -> Shaped {
         let notice = wording::truncated([is_shortened.then(wording::texts_shortened)]);
         Head::new(!is_shortened, notice.as_deref()).open("value", "")
     };
-    let text = fit(value, frame.max_bytes, frame.contract.keep, head, &frame.tail("", None))?;
+    let text =
+        fit(value, frame.max_bytes, frame.contract.keep, head, |hint| frame.tail("", [hint]))?;
     text.map(Reply::success).ok_or_else(|| wording::output_too_large(frame.contract.max_bytes))
 }
 
@@ -55,7 +56,7 @@ fn fit(
     max: usize,
     keep: Keep,
     head: impl Fn(bool) -> String,
-    tail: &str,
+    tail: impl Fn(Option<&str>) -> String,
 ) -> Result<Option<String>, Failure> {
     let mut items = Items::new(max, keep, 0);
     match items.push(value)? {
@@ -67,11 +68,17 @@ fn fit(
 /// The JSON of `value`, if it fits `max` with nothing shortened.
 pub(super) fn whole(value: &dyn Encode, max: usize) -> Result<Option<String>, Failure> {
     let head = |is_shortened| if is_shortened { " ".repeat(max) } else { String::new() };
-    fit(value, max, Keep::Head, head, "")
+    fit(value, max, Keep::Head, head, |_| String::new())
 }
 
 /// `value` as the `partial` of a failure.
 pub(crate) fn account(value: &impl Serialize, frame: &Frame) -> String {
-    let json = fit(value, frame.account_bytes(), frame.contract.keep, |_| String::new(), "");
+    let json = fit(
+        value,
+        frame.account_bytes(),
+        frame.contract.keep,
+        |_| String::new(),
+        |_| String::new(),
+    );
     json.ok().flatten().unwrap_or_else(|| quoted(wording::PARTIAL_TOO_LARGE))
 }

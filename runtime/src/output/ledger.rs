@@ -94,13 +94,14 @@ impl<'a> Ledger<'a> {
                 cut.into_iter().chain(partial).reduce(|cut, partial| format!("{cut} {partial}"));
             Head::new(is_complete, notice.as_deref()).member("total", self.total())
         };
-        let text = self.write(frame, frame.max_bytes, head, &frame.tail("]", hint))?;
+        let text = self
+            .write(frame, frame.max_bytes, head, |of_a_text| frame.tail("]", [of_a_text, hint]))?;
         text.map(Reply::success).ok_or_else(|| wording::output_too_large(frame.contract.max_bytes))
     }
 
     pub(super) fn account(&self, frame: &Frame) -> Option<String> {
         let head = |_, _| Head::bare("total", self.total());
-        self.write(frame, frame.account_bytes(), head, "]}").ok().flatten()
+        self.write(frame, frame.account_bytes(), head, |_| "]}".to_owned()).ok().flatten()
     }
 
     /// If the items agree on what a retry would bring, that holds for the whole call.
@@ -119,7 +120,7 @@ impl<'a> Ledger<'a> {
         frame: &Frame,
         max: usize,
         head: impl Fn(usize, bool) -> Head,
-        tail: &str,
+        tail: impl Fn(Option<&str>) -> String,
     ) -> Result<Option<String>, Failure> {
         let mut failed = self.failed_within(frame, max);
         let room = max.saturating_sub(failed.iter().map(String::len).sum());
@@ -142,7 +143,7 @@ impl<'a> Ledger<'a> {
                     .member("failed", format_args!("[{}]", failed.join(",")))
                     .open("succeeded", "[")
             };
-            let text = succeeded.enclose(max, head, tail)?;
+            let text = succeeded.enclose(max, head, &tail)?;
             if text.is_some() || (!succeeded.pop() && failed.pop().is_none()) {
                 return Ok(text);
             }

@@ -1,8 +1,9 @@
 //! One page of a list: which items it holds, and how the caller gets the rest.
 
+use super::cursor::Cursor;
 use super::envelope::{Frame, Head, quoted};
 use super::items::{Item, Items, Pushed};
-use super::{Remarks, Shaped, Window};
+use super::{Remarks, Shaped};
 use crate::contract::Paging;
 use crate::failure::Failure;
 use crate::reply::Reply;
@@ -41,7 +42,7 @@ pub(super) fn items_to_skip(frame: &Frame) -> usize {
         Paging::Offset if !frame.contract.takes_window() => {
             usize::try_from(frame.window.offset).unwrap_or(usize::MAX)
         }
-        _ => frame.window.skip,
+        _ => frame.window.cursor.as_ref().map_or(0, |cursor| cursor.skip),
     }
 }
 
@@ -73,10 +74,11 @@ impl<S: Item> List<S> {
         let is_past_end = self.consumed() == 0 && frame.window.offset > 0;
         let past_end = source.total.filter(|total| is_past_end && frame.window.offset >= *total);
         let past_end = past_end.map(wording::past_the_end);
-        let tail = frame.tail("]", past_end.as_deref().or(source.remarks.hint.as_deref()));
+        let hint = past_end.as_deref().or(source.remarks.hint.as_deref());
+        let tail = |of_a_text: Option<&str>| frame.tail("]", [of_a_text, hint]);
         loop {
             let head = |is_shortened| self.head(frame, source, is_shortened);
-            if let Some(text) = self.items.enclose(frame.max_bytes, head, &tail)? {
+            if let Some(text) = self.items.enclose(frame.max_bytes, head, tail)? {
                 return Ok(Reply::success(text));
             }
             match self.consumed() {
@@ -99,7 +101,7 @@ impl<S: Item> List<S> {
         let is_short = source.total.is_some_and(|total| end < total);
         let has_more =
             self.has_more || is_short || source.next.is_some() || source.interrupted.is_some();
-        let cursor = self.next_window(frame, source).map(|window| window.encode_cursor());
+        let cursor = self.next_cursor(frame, source).map(|cursor| cursor.encode(end));
         let rest = has_more.then(|| match contract.paging() {
             Paging::Offset if end > offset => Rest::Offset(end),
             Paging::Cursor if cursor.is_some() => Rest::Cursor,
@@ -125,20 +127,16 @@ impl<S: Item> List<S> {
             .open("items", "[")
     }
 
-    fn next_window(&self, frame: &Frame, source: &Source) -> Option<Window> {
-        let window = &frame.window;
-        if frame.contract.paging() != Paging::Cursor {
-            return None;
-        }
-        let (offset, skip) =
-            (window.offset + self.consumed() as u64, window.skip + self.consumed());
+    fn next_cursor(&self, frame: &Frame, source: &Source) -> Option<Cursor> {
+        let cursor = frame.window.cursor.as_ref()?;
+        let skip = cursor.skip + self.consumed();
         if self.has_more {
-            return Some(Window { offset, skip, ..window.clone() });
+            return Some(Cursor { skip, page: source.len, ..cursor.clone() });
         }
         // An upstream that names its own page as the next would keep the caller there for ever.
-        let token = source.next.clone().filter(|next| Some(next) != window.token.as_ref())?;
-        // A smaller `limit` can make the page shorter than what was given of it before.
+        let token = source.next.clone().filter(|next| Some(next) != cursor.token.as_ref())?;
+        // The page may have come back shorter than what was given of it before.
         let skip = skip.saturating_sub(source.len);
-        Some(Window { offset, skip, token: Some(token), limit: 0 })
+        Some(Cursor { token: Some(token), skip, page: 0, call: cursor.call })
     }
 }

@@ -79,7 +79,7 @@ impl Media {
         });
         let summary = serde_json::Value::from_iter(summary).to_string();
         let text =
-            Head::new(true, None).open("media", &summary) + &frame.tail("", self.hint.as_deref());
+            Head::new(true, None).open("media", &summary) + &frame.tail("", [self.hint.as_deref()]);
         let data = self.blocks.iter().map(|block| match block {
             Block::Image { data, .. } | Block::Audio { data, .. } => data.len(),
             Block::Link { description, .. } => description.as_ref().map_or(0, String::len),

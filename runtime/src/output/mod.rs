@@ -2,6 +2,7 @@
 
 mod batch;
 mod checked;
+mod cursor;
 mod envelope;
 mod items;
 mod json;

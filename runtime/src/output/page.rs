@@ -1,7 +1,5 @@
 //! `Vec<T>` and `Page<T, M>`.
 
-use std::any::TypeId;
-
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -38,7 +36,7 @@ impl<T> Page<T> {
         Self { items, total: None, next: None, meta: (), remarks: Remarks::default() }
     }
 
-    /// Adds data that is never cut, such as the columns of a query.
+    /// Adds data that is never cut, such as the columns of a query. A `None` is left out.
     pub fn meta<M>(self, meta: M) -> Page<T, M> {
         let Self { items, total, next, remarks, .. } = self;
         Page { items, total, next, meta, remarks }
@@ -99,8 +97,7 @@ where
     const ERASE: fn(Self) -> Returned = |Self { items, total, next, meta, remarks }| {
         Returned::ready(move |frame| {
             let source = Source { len: items.len(), total, next, remarks, ..Source::default() };
-            let meta = (TypeId::of::<M>() != TypeId::of::<()>()).then_some(&meta as &dyn Encode);
-            shape(&|index| &items[index], meta, source, frame)
+            shape(&|index| &items[index], Some(&meta), source, frame)
         })
     };
 }
@@ -113,8 +110,8 @@ fn shape<'a>(
 ) -> Shaped {
     if let Some(meta) = meta {
         let json = json::whole(meta, frame.max_bytes)?;
-        source.meta =
-            Some(json.ok_or_else(|| wording::output_too_large(frame.contract.max_bytes))?);
+        let json = json.ok_or_else(|| wording::output_too_large(frame.contract.max_bytes))?;
+        source.meta = (json != "null").then_some(json);
     }
     let holds_all = !frame.contract.takes_window() && frame.contract.paging() != Paging::Cursor;
     if holds_all && source.next.is_none() && source.remarks.cut.is_none() {

@@ -37,6 +37,8 @@ pub struct Text {
     text: String,
     /// A marker in `text`, and the number of bytes that it stands for.
     gap: Option<(Range<usize>, u64)>,
+    /// Where it begins in the source, if that may not be the window's offset.
+    start: Option<u64>,
     total: Option<u64>,
     remarks: Remarks,
 }
@@ -51,7 +53,8 @@ impl Text {
     /// that offsets stay those of the source.
     pub fn read(mut source: impl Read + Seek, window: &Window) -> io::Result<Self> {
         let len = source.seek(SeekFrom::End(0))?;
-        let start = source.seek(SeekFrom::Start(window.offset.min(len)))?;
+        let start = character_start(&mut source, window.offset.min(len))?;
+        source.seek(SeekFrom::Start(start))?;
         // With room for the longest character, the end of what is read is never shown.
         let wanted = window.limit as u64 + 4;
         let mut bytes = Vec::new();
@@ -59,6 +62,7 @@ impl Text {
         let is_whole = (bytes.len() as u64) < wanted;
 
         let mut text = Self::default().total(len.max(start + bytes.len() as u64));
+        text.start = Some(start);
         let mut chunks = bytes.utf8_chunks().peekable();
         while let Some(chunk) = chunks.next() {
             text.text.push_str(chunk.valid());
@@ -142,7 +146,7 @@ impl Text {
         let (contract, asked) = (frame.contract, frame.window.offset);
         // `start` is where the page begins in `text`, and `offset` where that is in the source.
         let (start, offset, total) = if contract.takes_window() {
-            (0, asked, self.total)
+            (0, self.start.unwrap_or(asked), self.total)
         } else {
             let asked = usize::try_from(asked).unwrap_or(usize::MAX).min(self.text.len());
             let start = (0..=asked).rfind(|at| self.text.is_char_boundary(*at)).unwrap_or(0);
@@ -151,9 +155,9 @@ impl Text {
         let hint = match total {
             Some(total) if asked > 0 && asked >= total => Some(wording::past_the_end(total)),
             _ if offset != asked => Some(wording::offset_moved(offset)),
-            _ => self.remarks.hint.clone(),
+            _ => None,
         };
-        let tail = frame.tail("", hint.as_deref());
+        let tail = frame.tail("", [hint.as_deref(), self.remarks.hint.as_deref()]);
         let page = Extent { start, offset, total };
 
         // The notice's size depends on the cut, so the room shrinks until both fit.
@@ -201,6 +205,20 @@ impl Text {
     }
 }
 
+/// The start of the character that `offset` is inside of, or else `offset`.
+fn character_start(source: &mut (impl Read + Seek), offset: u64) -> io::Result<u64> {
+    let first = source.seek(SeekFrom::Start(offset.saturating_sub(3)))?;
+    let mut bytes = Vec::new();
+    source.take(offset - first + 3).read_to_end(&mut bytes)?;
+    let reaches_offset = |start: &u64| {
+        let chunk =
+            bytes.get((start - first) as usize..).and_then(|rest| rest.utf8_chunks().next());
+        let character = chunk.and_then(|chunk| chunk.valid().chars().next());
+        character.is_some_and(|character| start + character.len_utf8() as u64 > offset)
+    };
+    Ok((first..offset).find(reaches_offset).unwrap_or(offset))
+}
+
 #[derive(Clone, Copy)]
 struct Extent {
     start: usize,
@@ -225,7 +243,8 @@ impl Serialize for Text {
         let text = PASS.with_borrow_mut(|pass| match pass {
             None => self.marked(usize::MAX, Keep::Head),
             Some(Pass::Write { share, keep }) => self.marked(*share, *keep),
-            Some(Pass::Measure { sizes, limit, has_gap }) => {
+            Some(Pass::Measure { sizes, limit, has_gap, hint }) => {
+                *hint = hint.take().or_else(|| self.remarks.hint.clone());
                 sizes.push(self.marked_size(*limit));
                 *has_gap |= self.gap.is_some() || self.beyond() > 0 || self.remarks.cut.is_some();
                 Cow::Borrowed("")

@@ -1,18 +1,16 @@
 //! The part of a list or a text that a call asks for.
 
-use base64::Engine;
-use base64::prelude::BASE64_URL_SAFE_NO_PAD as BASE64;
 use serde_json::Value;
 
+use super::cursor::{Cursor, MAX_OFFSET, call_of};
 use crate::contract::{Contract, Paging};
+use crate::failure::Failure;
 use crate::input::{
-    Bounds, Check, Codec, Decoder, Field, Fields, Literal, Native, Number, Problem, Shape,
+    Bounds, Check, Codec, Decoder, Field, Fields, Leaf, Literal, Native, Number, Problem, Shape,
     ToolInput,
 };
 use crate::wording;
 
-/// Every JSON parser keeps integers up to here exact.
-const MAX_OFFSET: i128 = (1 << 53) - 1;
 const MAX_CURSOR: i128 = 16_000;
 
 /// The page that the caller asked for. Take one to page at the source; the model does not see it.
@@ -40,13 +38,13 @@ const MAX_CURSOR: i128 = 16_000;
 pub struct Window {
     pub(super) offset: u64,
     pub(super) limit: usize,
-    pub(super) token: Option<String>,
-    /// Items of the upstream page that earlier replies gave.
-    pub(super) skip: usize,
+    /// `None` unless the tool pages by cursor.
+    pub(super) cursor: Option<Cursor>,
 }
 
 impl Window {
-    /// A window for calling a tool's function directly, as in a test.
+    /// A window of your own: to call a tool's function directly, or to
+    /// [read](crate::Text::read) the head of a file.
     pub fn new(offset: u64, limit: usize) -> Self {
         Self { offset, limit, ..Self::default() }
     }
@@ -54,7 +52,7 @@ impl Window {
     /// The same window, at an upstream cursor.
     #[must_use]
     pub fn with_cursor(mut self, token: impl Into<String>) -> Self {
-        self.token = Some(token.into());
+        self.cursor = Some(Cursor { token: Some(token.into()), ..Cursor::default() });
         self
     }
 
@@ -68,15 +66,20 @@ impl Window {
         self.limit
     }
 
-    /// How many to ask the source for: one more than the reply can hold, which shows whether
-    /// there are more.
+    /// How many to ask the source for. By offset, that is one more than the reply can hold, which
+    /// shows whether there are more. By cursor, it is the limit or, when a page was cut and is
+    /// needed again, the size that it had.
     pub fn fetch(&self) -> usize {
-        self.skip.saturating_add(self.limit).saturating_add(1)
+        match &self.cursor {
+            None => self.limit.saturating_add(1),
+            Some(Cursor { page: 0, .. }) => self.limit,
+            Some(Cursor { page, .. }) => *page,
+        }
     }
 
     /// The token that [`Page::next`](crate::Page::next) was given, or `None` for the first page.
     pub fn cursor(&self) -> Option<&str> {
-        self.token.as_deref()
+        self.cursor.as_ref()?.token.as_deref()
     }
 
     /// Takes the parameters of [`paging_parameters`]. They come last, but a declared parameter
@@ -84,7 +87,10 @@ impl Window {
     pub(crate) fn take(contract: &Contract, fields: &mut Fields<'_, '_>) -> Option<Self> {
         let window = fields
             .take_ahead(contract.parameters.len(), |fields| Self::decode_parts(contract, fields));
-        fields.check.window = Some(window.clone().unwrap_or_default());
+        let given = fields.check.window.insert(window.clone().unwrap_or_default());
+        if contract.paging() == Paging::Cursor {
+            given.cursor.get_or_insert_default();
+        }
         window
     }
 
@@ -104,37 +110,30 @@ impl Window {
         Some(Self { limit: limit?, ..start })
     }
 
-    /// Our cursor: the place in the whole list, the place in the upstream page, and its token.
-    pub(super) fn encode_cursor(&self) -> String {
-        let token = self.token.as_ref().map(|token| format!(":{token}")).unwrap_or_default();
-        let mut bytes = format!("{}:{}{token}", self.offset, self.skip).into_bytes();
-        bytes.extend(checksum(&bytes));
-        BASE64.encode(bytes)
-    }
-
     fn decode_cursor(value: Value, bounds: &Bounds, check: &mut Check<'_>) -> Option<Self> {
         let text = String::decode(value, bounds, check)?;
-        let read = || {
-            let bytes = BASE64.decode(&text).ok()?;
-            let (body, sum) = bytes.split_last_chunk()?;
-            let mut parts =
-                str::from_utf8(body).ok().filter(|_| checksum(body) == *sum)?.splitn(3, ':');
-            let offset =
-                parts.next()?.parse().ok().filter(|offset| i128::from(*offset) <= MAX_OFFSET)?;
-            let skip = parts.next()?.parse().ok().filter(|skip| *skip as u64 <= offset)?;
-            Some(Self { offset, limit: 0, skip, token: parts.next().map(str::to_owned) })
-        };
-        match text.is_empty() {
-            true => Some(Self::default()),
-            false => read().or_else(|| check.fault(|_| Problem::BadCursor)),
+        if text.is_empty() {
+            return Some(Self::default());
         }
+        let (cursor, offset) =
+            Cursor::decode(&text).or_else(|| check.fault(|_| Problem::BadCursor))?;
+        Some(Self { offset, limit: 0, cursor: Some(cursor) })
     }
-}
 
-/// FNV-1a. It catches a cursor that was made up or miscopied, and is no signature.
-fn checksum(bytes: &[u8]) -> [u8; 4] {
-    let step = |hash: u32, byte: &u8| (hash ^ u32::from(*byte)).wrapping_mul(0x0100_0193);
-    bytes.iter().fold(0x811c_9dc5, step).to_be_bytes()
+    /// Ties a cursor to the checked arguments, which are known only after the window.
+    pub(crate) fn for_call(
+        mut self,
+        contract: &Contract,
+        values: &[Leaf],
+    ) -> Result<Self, Failure> {
+        if contract.paging() == Paging::Cursor {
+            let call = call_of(contract.name, values);
+            if self.cursor.get_or_insert(Cursor { call, ..Cursor::default() }).call != call {
+                return Err(wording::foreign_cursor());
+            }
+        }
+        Ok(self)
+    }
 }
 
 impl ToolInput for Window {
@@ -160,7 +159,12 @@ pub(crate) fn paging_parameters(contract: &Contract) -> impl Iterator<Item = Fie
         Paging::None => None,
         Paging::Offset => {
             let doc = if is_list { wording::ITEM_OFFSET } else { wording::BYTE_OFFSET };
-            Some(Field::new("offset", doc, <Option<u64>>::SHAPE, Bounds::between(0, MAX_OFFSET)))
+            Some(Field::new(
+                "offset",
+                doc,
+                <Option<u64>>::SHAPE,
+                Bounds::between(0, MAX_OFFSET.into()),
+            ))
         }
         Paging::Cursor => Some(Field::new(
             "cursor",

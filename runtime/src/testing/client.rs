@@ -6,10 +6,11 @@ use rmcp::model::{CallToolRequestParams, CallToolResult, ProtocolVersion, Tool};
 use rmcp::service::RunningService;
 use rmcp::{ClientLifecycleMode, Peer, RoleClient, ServiceExt};
 use serde_json::Value;
+use tokio::io::{AsyncRead, AsyncWrite};
 
 use crate::{Error, Server};
 
-/// rmcp's client, talking to a [`Server`] in the same process. Dropping it ends the session.
+/// rmcp's client, talking to a [`Server`]. Dropping it ends the session.
 pub struct Client(RunningService<RoleClient, ()>);
 
 /// What a call was answered with.
@@ -37,6 +38,14 @@ impl Client {
             }
         });
         rmcp::serve_client_with_lifecycle((), ours, lifecycle).await.map(Self).map_err(Error::new)
+    }
+
+    /// Connects to a server anywhere, such as the standard output and input of a child process.
+    pub async fn over(
+        reader: impl AsyncRead + Send + Unpin + 'static,
+        writer: impl AsyncWrite + Send + Unpin + 'static,
+    ) -> Result<Self, Error> {
+        ().serve((reader, writer)).await.map(Self).map_err(Error::new)
     }
 
     /// The tools, as a client is shown them.

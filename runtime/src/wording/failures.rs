@@ -246,3 +246,11 @@ pub(crate) fn unreadable_request(max_bytes: usize) -> String {
 pub(crate) fn prompt_argument_missing(name: &str) -> Failure {
     Failure::new(Code::ParamMissing, format!("the argument '{name}' is required"), "Retry with it.")
 }
+
+pub(crate) fn foreign_cursor() -> Failure {
+    Failure::invalid(
+        "cursor",
+        "it belongs to a call with other arguments",
+        "Retry with the arguments of that call, or without a cursor.",
+    )
+}

@@ -165,7 +165,7 @@ async fn a_bad_cursor_a_circular_upstream_and_bad_bytes_are_said_out_loud() {
     let pages = pages(&session, "circular", json!({}), None).await;
     assert_eq!((pages.len(), &pages[1]["complete"]), (2, &json!(false)));
     let cursor = pages[0]["next_cursor"].as_str().unwrap();
-    for miscopied in [&cursor[1..], "same", &cursor.replace('T', "U")] {
+    for miscopied in [&cursor[1..], "same", &cursor.to_lowercase()] {
         assert_eq!(
             session.call("circular", json!({"cursor": miscopied})).await.code(),
             Some("PARAM_INVALID"),
@@ -176,5 +176,56 @@ async fn a_bad_cursor_a_circular_upstream_and_bad_bytes_are_said_out_loud() {
     assert!(
         page["text"] == "ok ?? ??" && page["hint"].as_str().unwrap().contains("not UTF-8"),
         "{page}"
+    );
+}
+
+#[tokio::test]
+async fn a_cursor_holds_only_for_the_arguments_that_it_came_from() {
+    let session = Session::of(tools![upstream]).await;
+    let cursor =
+        session.ok("upstream", json!({"seed": 2, "limit": 1})).await["next_cursor"].clone();
+    session.ok("upstream", json!({"seed": "2", "limit": 5, "cursor": cursor})).await;
+    let reply = session.call("upstream", json!({"seed": 3, "cursor": cursor})).await;
+    assert!(reply.text().starts_with("PARAM_INVALID: field 'cursor'"), "{}", reply.text());
+    assert!(reply.text().ends_with("The tool did not run."));
+}
+
+tool!(truncate(max_items = 9, max_bytes = 512, paging = cursor) async fn asks(window: Window) -> Page<(usize, String)> {
+    let items = vec![(window.fetch(), "x".repeat(100)); window.fetch()];
+    Page::new(items).next(if window.cursor().is_none() { "second" } else { "" })
+});
+
+#[tokio::test]
+async fn an_upstream_is_never_asked_for_more_than_the_limit_however_often_its_page_is_cut() {
+    let pages = pages(&Session::of(tools![asks]).await, "asks", json!({}), None).await;
+    let items = pages.iter().flat_map(|page| page["items"].as_array().unwrap());
+    assert_eq!(items.map(|item| &item[0]).collect::<Vec<_>>(), [9; 18]);
+    assert!(pages.len() > 4);
+}
+
+tool!(truncate(max_bytes = 512) async fn accents(window: Window) -> std::io::Result<Text> {
+    Text::read(std::io::Cursor::new("a😀b"), &window)
+});
+
+tool!(
+    async fn latin() -> std::io::Result<Json<[Text; 1]>> {
+        Ok(Json([Text::read(std::io::Cursor::new(b"caf\xe9"), &Window::new(0, 99))?]))
+    }
+);
+
+#[tokio::test]
+async fn reading_moves_to_a_character_and_a_field_keeps_its_warning() {
+    let session = Session::of(tools![accents, latin]).await;
+    for (offset, text) in [(1, "😀b"), (2, "😀b"), (4, "😀b"), (5, "b"), (9, "")] {
+        let page = session.ok("accents", json!({"offset": offset})).await;
+        assert_eq!(
+            (&page["text"], page["hint"].is_string()),
+            (&json!(text), ![1, 5].contains(&offset))
+        );
+    }
+    let reply = session.ok("latin", json!({})).await;
+    assert!(
+        reply["value"][0] == "caf?" && reply["hint"].to_string().contains("not UTF-8"),
+        "{reply}"
     );
 }
