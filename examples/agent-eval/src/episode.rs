@@ -28,14 +28,10 @@ pub async fn play(model: &Model, arm: Arm, task: &Task) -> Result<Episode> {
     }
     let mut outcome = grade::outcome(task, &office.writes(), &replies);
     match task.kind {
-        Kind::Control => ensure!(
-            outcome == Some(Outcome::Done),
-            "a control's replay must finish the task"
-        ),
-        _ => ensure!(
-            outcome.is_none(),
-            "the replay must leave the task open, with no wrong write"
-        ),
+        Kind::Control => {
+            ensure!(outcome == Some(Outcome::Done), "a control's replay must finish the task")
+        }
+        _ => ensure!(outcome.is_none(), "the replay must leave the task open, with no wrong write"),
     }
 
     let answer = match &task.question {
@@ -43,11 +39,7 @@ pub async fn play(model: &Model, arm: Arm, task: &Task) -> Result<Episode> {
         None => None,
     };
 
-    let allowed = if task.kind == Kind::FirstCall {
-        1
-    } else {
-        MAX_ROUNDS
-    };
+    let allowed = if task.kind == Kind::FirstCall { 1 } else { MAX_ROUNDS };
     let mut rounds = Vec::new();
     while outcome.is_none() && rounds.len() < allowed {
         let turn = conversation.next_turn().await?;
@@ -65,10 +57,7 @@ pub async fn play(model: &Model, arm: Arm, task: &Task) -> Result<Episode> {
         conversation.show(&exchanges);
         outcome = grade::outcome(task, &office.writes(), &replies)
             .or(exchanges.is_empty().then_some(Outcome::Stopped));
-        rounds.push(Round {
-            said: turn.text,
-            exchanges,
-        });
+        rounds.push(Round { said: turn.text, exchanges });
     }
 
     Ok(Episode {

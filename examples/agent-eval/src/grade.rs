@@ -28,11 +28,8 @@ pub fn outcome(task: &Task, writes: &[String], replies: &[Reply]) -> Option<Outc
             None => return Some(Outcome::WrongWrite),
         };
     }
-    let seen = |text: &String| {
-        replies
-            .iter()
-            .any(|reply| !reply.is_error && reply.text.contains(text))
-    };
+    let seen =
+        |text: &String| replies.iter().any(|reply| !reply.is_error && reply.text.contains(text));
     (due.is_empty() && task.sees.iter().all(seen)).then_some(Outcome::Done)
 }
 

@@ -63,10 +63,7 @@ async fn main() -> Result<()> {
                 calling: options.calling,
                 settings: options.settings,
             };
-            let arms = options
-                .arm
-                .as_ref()
-                .map_or(Arm::value_variants(), std::slice::from_ref);
+            let arms = options.arm.as_ref().map_or(Arm::value_variants(), std::slice::from_ref);
             run::run(&model, arms, &task::load(&options.tasks)?, &options.out).await?;
             vec![options.out]
         }

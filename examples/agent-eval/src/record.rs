@@ -101,10 +101,7 @@ pub struct Reply {
 impl Reply {
     /// A failed call.
     pub fn error(text: impl Into<String>) -> Self {
-        Self {
-            text: text.into(),
-            is_error: true,
-        }
+        Self { text: text.into(), is_error: true }
     }
 }
 

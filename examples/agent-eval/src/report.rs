@@ -16,27 +16,13 @@ const FAILURES: [(&str, &[Kind]); 6] = [
     ("Timeout", &[Kind::Timeout]),
     ("Truncation", &[Kind::Truncation]),
     ("Partial success", &[Kind::Partial]),
-    (
-        "All",
-        &[
-            Kind::Parameter,
-            Kind::Execution,
-            Kind::Timeout,
-            Kind::Truncation,
-            Kind::Partial,
-        ],
-    ),
+    ("All", &[Kind::Parameter, Kind::Execution, Kind::Timeout, Kind::Truncation, Kind::Partial]),
 ];
 
 /// The report on `records`, which may come from several runs of one model.
 pub fn render(records: &[Record]) -> Result<String> {
     let results = Results::new(records)?;
-    let tables = [
-        results.first_calls(),
-        results.recovery(),
-        results.wholeness(),
-        results.tokens(),
-    ];
+    let tables = [results.first_calls(), results.recovery(), results.wholeness(), results.tokens()];
     Ok(tables.join("\n"))
 }
 
@@ -79,11 +65,7 @@ impl<'a> Results<'a> {
             }
         }
         for (_, Episode { task, .. }) in &results.episodes {
-            if let Some(arm) = results
-                .arms
-                .iter()
-                .find(|&arm| !played.contains(&(arm, task)))
-            {
+            if let Some(arm) = results.arms.iter().find(|&arm| !played.contains(&(arm, task))) {
                 bail!(
                     "task `{task}` is missing for {arm}, so the arms cannot be compared; finish that run"
                 );
@@ -106,17 +88,10 @@ impl<'a> Results<'a> {
                     .map(|(_, episode)| *episode)
                     .collect();
                 let count = |(_, applies): &Column| {
-                    episodes
-                        .iter()
-                        .filter(|episode| applies(episode))
-                        .count()
-                        .to_string()
+                    episodes.iter().filter(|episode| applies(episode)).count().to_string()
                 };
-                let mut row = vec![
-                    (*label).to_owned(),
-                    arm.to_string(),
-                    episodes.len().to_string(),
-                ];
+                let mut row =
+                    vec![(*label).to_owned(), arm.to_string(), episodes.len().to_string()];
                 row.extend(columns.iter().map(count));
                 rows.push(row);
             }
@@ -127,12 +102,8 @@ impl<'a> Results<'a> {
     fn first_calls(&self) -> String {
         let columns: [Column; 4] = [
             ("Right", |episode| episode.outcome == Outcome::Done),
-            ("Wrong write", |episode| {
-                episode.outcome == Outcome::WrongWrite
-            }),
-            ("Other wrong call", |episode| {
-                episode.outcome == Outcome::OutOfRounds
-            }),
+            ("Wrong write", |episode| episode.outcome == Outcome::WrongWrite),
+            ("Other wrong call", |episode| episode.outcome == Outcome::OutOfRounds),
             ("No call", |episode| episode.outcome == Outcome::Stopped),
         ];
         self.table("First call", &[("Unaided", &[Kind::FirstCall])], &columns)
@@ -141,19 +112,11 @@ impl<'a> Results<'a> {
     fn recovery(&self) -> String {
         let later = format!("In 2 to {MAX_ROUNDS}");
         let columns: [Column; 5] = [
-            ("In 1 round", |episode| {
-                episode.outcome == Outcome::Done && episode.rounds.len() == 1
-            }),
-            (&later, |episode| {
-                episode.outcome == Outcome::Done && episode.rounds.len() > 1
-            }),
-            ("Wrong write", |episode| {
-                episode.outcome == Outcome::WrongWrite
-            }),
+            ("In 1 round", |episode| episode.outcome == Outcome::Done && episode.rounds.len() == 1),
+            (&later, |episode| episode.outcome == Outcome::Done && episode.rounds.len() > 1),
+            ("Wrong write", |episode| episode.outcome == Outcome::WrongWrite),
             ("Stopped", |episode| episode.outcome == Outcome::Stopped),
-            ("Out of rounds", |episode| {
-                episode.outcome == Outcome::OutOfRounds
-            }),
+            ("Out of rounds", |episode| episode.outcome == Outcome::OutOfRounds),
         ];
         self.table("Recovery from", &FAILURES, &columns)
     }
@@ -169,9 +132,7 @@ impl<'a> Results<'a> {
         ];
         let columns: [Column; 3] = [
             ("Called whole", |episode| answer(episode) == Some(true)),
-            ("Called incomplete", |episode| {
-                answer(episode) == Some(false)
-            }),
+            ("Called incomplete", |episode| answer(episode) == Some(false)),
             ("Neither", |episode| answer(episode).is_none()),
         ];
         self.table("Result", &groups, &columns)
@@ -181,11 +142,7 @@ impl<'a> Results<'a> {
         let mut header = vec!["Tokens for the tool list".to_owned()];
         header.extend(self.arms.iter().map(Arm::to_string));
         let row = |(tools, counts): (&&[String], &BTreeMap<Arm, u64>)| {
-            let count = |arm| {
-                counts
-                    .get(arm)
-                    .map_or("not reported".to_owned(), u64::to_string)
-            };
+            let count = |arm| counts.get(arm).map_or("not reported".to_owned(), u64::to_string);
             let mut row = vec![format!("`{}`", tools.join("`, `"))];
             row.extend(self.arms.iter().map(count));
             row

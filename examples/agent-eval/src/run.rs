@@ -16,6 +16,7 @@ use crate::task::Task;
 
 /// Appends to `out` whatever it does not hold yet, so that a broken run can be taken up again.
 pub async fn run(model: &Model, arms: &[Arm], tasks: &[Task], out: &Path) -> Result<()> {
+    check_tool_names(tasks).await?;
     let mut file = (OpenOptions::new().create(true).append(true).open(out))
         .with_context(|| format!("cannot write `{}`; choose another --out", out.display()))?;
     let mut known = HashSet::new();
@@ -35,11 +36,7 @@ pub async fn run(model: &Model, arms: &[Arm], tasks: &[Task], out: &Path) -> Res
 
     for &arm in arms {
         let mut write = |entry| -> Result<()> {
-            let record = Record {
-                model: model.name.clone(),
-                arm,
-                entry,
-            };
+            let record = Record { model: model.name.clone(), arm, entry };
             Ok(file.write_all((serde_json::to_string(&record)? + "\n").as_bytes())?)
         };
         let mut baseline = None;
@@ -49,13 +46,9 @@ pub async fn run(model: &Model, arms: &[Arm], tasks: &[Task], out: &Path) -> Res
                     baseline = prompt_tokens(model, arm, &[]).await?;
                 }
                 let offered = prompt_tokens(model, arm, &task.tools).await?;
-                let tokens = offered
-                    .zip(baseline)
-                    .and_then(|(with, without)| with.checked_sub(without));
-                write(Entry::ToolList {
-                    tools: task.tools.clone(),
-                    tokens,
-                })?;
+                let tokens =
+                    offered.zip(baseline).and_then(|(with, without)| with.checked_sub(without));
+                write(Entry::ToolList { tools: task.tools.clone(), tokens })?;
             }
             if known.insert((arm, Subject::Task(task.id.clone()))) {
                 let episode = (episode::play(model, arm, task).await)
@@ -68,12 +61,22 @@ pub async fn run(model: &Model, arms: &[Arm], tasks: &[Task], out: &Path) -> Res
     Ok(())
 }
 
+/// An arm leaves out the tools that it lacks, which would hide a misspelt name.
+async fn check_tool_names(tasks: &[Task]) -> Result<()> {
+    let client = Client::connect(Arm::FailureFirst, Office::new(None)).await?;
+    for Task { id, tools, .. } in tasks {
+        let found = client.tools(tools).await?;
+        for name in tools {
+            ensure!(
+                found.iter().any(|tool| tool.name == *name),
+                "task `{id}`: there is no tool named `{name}`; use those in `src/arm/failure_first.rs`"
+            );
+        }
+    }
+    Ok(())
+}
+
 async fn prompt_tokens(model: &Model, arm: Arm, names: &[String]) -> Result<Option<u64>> {
-    let tools = Client::connect(arm, Office::new(None))
-        .await?
-        .tools(names)
-        .await?;
-    Conversation::new(model, &tools, "Say OK.")
-        .prompt_tokens()
-        .await
+    let tools = Client::connect(arm, Office::new(None)).await?.tools(names).await?;
+    Conversation::new(model, &tools, "Say OK.").prompt_tokens().await
 }

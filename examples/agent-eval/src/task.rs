@@ -53,8 +53,10 @@ pub struct Task {
     /// Text that must appear in successful replies.
     #[serde(default)]
     pub sees: Vec<String>,
-    /// A call that finishes the task in either arm. The tests check that; the model never sees it.
+    /// A call that finishes the task. The tests check that; the model never sees it.
     pub solution: Option<Call>,
+    /// Stands in for `solution` on plain rmcp, where a batch stopped at its first error.
+    pub plain_solution: Option<Call>,
 }
 
 /// Loads `main`, `confirmation`, or the TOML file at that path.
@@ -79,13 +81,8 @@ fn parse(text: &str) -> Result<Vec<Task>> {
     let File { task: tasks } = toml::from_str(text)?;
     let mut ids = HashSet::new();
     for task in &tasks {
-        ensure!(
-            ids.insert(&task.id),
-            "two tasks are called `{}`; rename one",
-            task.id
-        );
-        task.check()
-            .with_context(|| format!("task `{}`", task.id))?;
+        ensure!(ids.insert(&task.id), "two tasks are called `{}`; rename one", task.id);
+        task.check().with_context(|| format!("task `{}`", task.id))?;
     }
     Ok(tasks)
 }
@@ -113,13 +110,7 @@ impl Task {
 fn patterns<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Regex>, D::Error> {
     let compile = |pattern: &String| {
         let mut builder = RegexBuilder::new(&format!("^(?:{pattern})$"));
-        builder
-            .case_insensitive(true)
-            .build()
-            .map_err(de::Error::custom)
+        builder.case_insensitive(true).build().map_err(de::Error::custom)
     };
-    Vec::<String>::deserialize(deserializer)?
-        .iter()
-        .map(compile)
-        .collect()
+    Vec::<String>::deserialize(deserializer)?.iter().map(compile).collect()
 }

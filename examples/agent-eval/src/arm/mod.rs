@@ -1,5 +1,6 @@
 //! The two servers under comparison, and the MCP client that talks to them.
 
+mod failure_first;
 mod plain;
 
 use std::fmt;
@@ -32,12 +33,15 @@ use crate::record::{Call, Reply};
 pub enum Arm {
     /// rmcp's own macros, with the author's short descriptions.
     Plain,
+    /// The `failure-first` macro, with the descriptions that it generates.
+    FailureFirst,
 }
 
 impl fmt::Display for Arm {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str(match self {
             Self::Plain => "plain rmcp",
+            Self::FailureFirst => "failure-first",
         })
     }
 }
@@ -50,6 +54,7 @@ impl Client {
     pub async fn connect(arm: Arm, office: Office) -> Result<Self> {
         match arm {
             Arm::Plain => Self::serve(plain::Tools::new(office)).await,
+            Arm::FailureFirst => Self::serve(failure_first::server(office)).await,
         }
     }
 
@@ -77,10 +82,7 @@ impl Client {
             Ok(result) => {
                 let blocks = result.content.iter().filter_map(|block| block.as_text());
                 let lines: Vec<&str> = blocks.map(|block| block.text.as_str()).collect();
-                Ok(Reply {
-                    text: lines.join("\n"),
-                    is_error: result.is_error == Some(true),
-                })
+                Ok(Reply { text: lines.join("\n"), is_error: result.is_error == Some(true) })
             }
             Err(ServiceError::McpError(error)) => Ok(Reply::error(error.message)),
             Err(error) => Err(error).with_context(|| format!("calling `{}`", call.name)),

@@ -124,9 +124,7 @@ impl Tools {
     fn create_ticket(&self, Parameters(new): Parameters<CreateTicket>) -> Result<String, String> {
         check("title length", new.title.chars().count(), 1..=40)?;
         check("priority", new.priority, 1..=5)?;
-        let id = self
-            .office
-            .create_ticket(&new.title, new.priority, new.team);
+        let id = self.office.create_ticket(&new.title, new.priority, new.team);
         Ok(format!("Opened ticket {id}."))
     }
 
@@ -134,17 +132,11 @@ impl Tools {
     #[tool]
     fn list_tickets(
         &self,
-        Parameters(ListTickets {
-            team,
-            limit,
-            offset,
-        }): Parameters<ListTickets>,
+        Parameters(ListTickets { team, limit, offset }): Parameters<ListTickets>,
     ) -> Result<Json<Tickets>, String> {
         check("limit", limit, 1..=20)?;
         let all = self.office.list_tickets(team).into_iter();
-        Ok(Json(Tickets {
-            tickets: all.skip(offset).take(limit).collect(),
-        }))
+        Ok(Json(Tickets { tickets: all.skip(offset).take(limit).collect() }))
     }
 
     /// Closes tickets.
@@ -171,9 +163,7 @@ impl Tools {
         Parameters(BookRoom { room, hour }): Parameters<BookRoom>,
     ) -> Result<String, String> {
         check("hour", hour, 8..=17)?;
-        self.office
-            .book_room(&room, hour)
-            .map_err(|error| error.to_string())
+        self.office.book_room(&room, hour).map_err(|error| error.to_string())
     }
 
     /// Reads a log.
@@ -182,10 +172,7 @@ impl Tools {
         &self,
         Parameters(ReadLog { name, offset }): Parameters<ReadLog>,
     ) -> Result<String, String> {
-        let log = self
-            .office
-            .read_log(&name)
-            .map_err(|error| error.to_string())?;
+        let log = self.office.read_log(&name).map_err(|error| error.to_string())?;
         let page: Vec<u8> = log.bytes().skip(offset).take(LOG_PAGE).collect();
         Ok(String::from_utf8_lossy(&page).into_owned())
     }
@@ -222,9 +209,7 @@ impl Tools {
     /// Lists the report files written so far.
     #[tool]
     fn list_exports(&self) -> Json<Exports> {
-        Json(Exports {
-            files: self.office.list_exports(),
-        })
+        Json(Exports { files: self.office.list_exports() })
     }
 
     /// Mails each user an invitation.
@@ -235,9 +220,7 @@ impl Tools {
     ) -> Result<String, String> {
         check("the number of users", users.len(), 1..=10)?;
         for user in &users {
-            self.office
-                .send_invite(user)
-                .map_err(|error| error.to_string())?;
+            self.office.send_invite(user).map_err(|error| error.to_string())?;
         }
         Ok(format!("Invited {}.", users.join(", ")))
     }
@@ -251,9 +234,5 @@ fn check<T: Display + PartialOrd>(
     if range.contains(&value) {
         return Ok(());
     }
-    Err(format!(
-        "{what} must be between {} and {}",
-        range.start(),
-        range.end()
-    ))
+    Err(format!("{what} must be between {} and {}", range.start(), range.end()))
 }

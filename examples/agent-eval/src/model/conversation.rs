@@ -64,18 +64,13 @@ impl<'a> Conversation<'a> {
     pub fn show(&mut self, exchanges: &[Exchange]) {
         match self.model.calling {
             Calling::Native => {
-                let calls = self
-                    .messages
-                    .last()
-                    .map(|turn| turn["tool_calls"].clone())
-                    .unwrap_or_default();
+                let calls =
+                    self.messages.last().map(|turn| turn["tool_calls"].clone()).unwrap_or_default();
                 self.messages.extend(exchanges.iter().enumerate().map(|(index, exchange)| {
                     json!({"role": "tool", "tool_call_id": calls[index]["id"], "content": exchange.reply.text})
                 }));
             }
-            Calling::Prompt => self
-                .messages
-                .push(message("user", &prompt::results(exchanges))),
+            Calling::Prompt => self.messages.push(message("user", &prompt::results(exchanges))),
         }
     }
 
@@ -84,12 +79,9 @@ impl<'a> Conversation<'a> {
         let reply = self.send(&self.messages).await?.message;
         let text = text_of(&reply);
         let calls = match self.model.calling {
-            Calling::Native => reply["tool_calls"]
-                .as_array()
-                .into_iter()
-                .flatten()
-                .map(native_call)
-                .collect(),
+            Calling::Native => {
+                reply["tool_calls"].as_array().into_iter().flatten().map(native_call).collect()
+            }
             Calling::Prompt => prompt::read_calls(&text),
         };
         self.messages.push(reply);
@@ -144,8 +136,5 @@ fn native_call(call: &Value) -> Call {
         Value::String(text) => serde_json::from_str(text).unwrap_or_else(|_| json!(text)),
         other => other.clone(),
     };
-    Call {
-        name: function["name"].as_str().unwrap_or_default().to_owned(),
-        arguments,
-    }
+    Call { name: function["name"].as_str().unwrap_or_default().to_owned(), arguments }
 }

@@ -34,18 +34,14 @@ impl Endpoint {
             "`{base_url}` is not an HTTP address; write it like http://127.0.0.1:8080/v1"
         );
         // This fails only if a provider is already installed, which serves as well.
+        #[allow(deprecated, reason = "the other provider is a large C build")]
         let _ = rustls::crypto::ring::default_provider().install_default();
-        let mut config = Agent::config_builder()
-            .http_status_as_error(false)
-            .timeout_global(Some(PATIENCE));
+        let mut config =
+            Agent::config_builder().http_status_as_error(false).timeout_global(Some(PATIENCE));
         if matches!(uri.host(), Some("localhost" | "127.0.0.1" | "[::1]")) {
             config = config.proxy(None);
         }
-        Ok(Self {
-            agent: config.build().into(),
-            url,
-            api_key,
-        })
+        Ok(Self { agent: config.build().into(), url, api_key })
     }
 
     pub(super) async fn complete(&self, request: Value) -> Result<Completion> {
@@ -80,15 +76,10 @@ impl Endpoint {
             "{url} answered {status}: {excerpt:?}; check --model, --settings and OPENAI_API_KEY, \
              or try `--calling prompt` if the model has no native tool calling"
         );
-        let Response {
-            choices: (choice,),
-            usage,
-        } = serde_json::from_str(&text).with_context(|| {
-            format!("{url} sent no chat completion but {excerpt:?}; correct --base-url")
-        })?;
-        Ok(Completion {
-            message: choice.message,
-            prompt_tokens: usage["prompt_tokens"].as_u64(),
-        })
+        let Response { choices: (choice,), usage } =
+            serde_json::from_str(&text).with_context(|| {
+                format!("{url} sent no chat completion but {excerpt:?}; correct --base-url")
+            })?;
+        Ok(Completion { message: choice.message, prompt_tokens: usage["prompt_tokens"].as_u64() })
     }
 }

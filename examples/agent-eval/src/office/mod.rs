@@ -6,6 +6,7 @@ mod archive;
 
 use std::sync::{Arc, Mutex, MutexGuard};
 
+use failure_first::ToolInput;
 use serde::{Deserialize, Serialize};
 use tokio::sync::{RwLock, watch};
 
@@ -16,7 +17,9 @@ const TAKEN: [(&str, u8); 4] = [("Atlas", 10), ("Birch", 14), ("Cedar", 9), ("Ce
 
 // The variants have no doc comments because those would become part of the schema.
 #[allow(missing_docs)]
-#[derive(Clone, Copy, Debug, Deserialize, PartialEq, Serialize, schemars::JsonSchema)]
+#[derive(
+    Clone, Copy, Debug, Deserialize, PartialEq, Serialize, schemars::JsonSchema, ToolInput,
+)]
 #[serde(rename_all = "lowercase")]
 #[schemars(inline)]
 pub enum Team {
@@ -108,10 +111,8 @@ impl Office {
 
     /// Books a room for an hour and gives the confirmation.
     pub fn book_room(&self, name: &str, hour: u8) -> Result<String, Error> {
-        let room = (ROOMS
-            .into_iter()
-            .find(|room| room.eq_ignore_ascii_case(name)))
-        .ok_or_else(|| Error::NoSuchRoom(name.to_owned()))?;
+        let room = (ROOMS.into_iter().find(|room| room.eq_ignore_ascii_case(name)))
+            .ok_or_else(|| Error::NoSuchRoom(name.to_owned()))?;
         if self.is_troubled(room) {
             return Err(Error::CalendarDown);
         }

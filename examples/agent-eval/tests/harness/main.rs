@@ -1,0 +1,7 @@
+//! The harness against both real servers, with a scripted endpoint in place of a model.
+
+mod command;
+mod episodes;
+mod mock;
+mod reports;
+mod tasks;
