@@ -1,73 +1,32 @@
 //! Streamable HTTP, alone or inside an axum router.
 
-use std::sync::Arc;
+mod allowed;
+mod sessions;
+
+pub use allowed::Http;
+
+use std::net::IpAddr;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
+use axum::middleware::from_fn_with_state;
 use axum::serve::ListenerExt;
 use rmcp::transport::streamable_http_server::session::local::LocalSessionManager;
 use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};
 use tokio::net::{TcpListener, ToSocketAddrs};
+use tokio::time::{sleep, timeout};
 use tokio_util::sync::CancellationToken;
+use tokio_util::task::AbortOnDropHandle;
 
-use super::Server;
+use self::sessions::Seal;
+use super::{Live, Server};
 use crate::error::Error;
-
-const LOOPBACK: [&str; 3] = ["localhost", "127.0.0.1", "[::1]"];
 
 /// Room for the rest of a request, so that arguments just past the limit get a reply that says so.
 const ENVELOPE_BYTES: usize = 64 * 1024;
 
 /// How long the last replies have to get out at shutdown.
 const FLUSH: Duration = Duration::from_millis(500);
-
-/// Which `Host` and `Origin` headers a server takes. Any other gets 403.
-///
-/// Loopback names are always allowed, and by default nothing else is, so that a web page cannot
-/// reach a local server by DNS rebinding. A request without `Origin` is not from a page, and passes.
-#[derive(Clone, Debug, Default)]
-#[must_use]
-pub struct Http {
-    hosts: Vec<String>,
-    origins: Vec<String>,
-    is_stateless: bool,
-}
-
-impl Http {
-    /// Loopback only.
-    pub fn new() -> Self {
-        Self::default()
-    }
-
-    /// Allows a `Host`, such as `mcp.example.com` or `mcp.example.com:8443`.
-    pub fn allow_host(mut self, host: impl Into<String>) -> Self {
-        self.hosts.push(host.into());
-        self
-    }
-
-    /// Allows an `Origin`, such as `https://app.example.com`. Without a port it means the scheme's
-    /// own; `:*` means any.
-    pub fn allow_origin(mut self, origin: impl Into<String>) -> Self {
-        let origin = origin.into();
-        let origin = origin.trim_end_matches('/');
-        let has_port = origin
-            .rsplit_once(':')
-            .is_some_and(|(_, end)| end == "*" || end.parse::<u16>().is_ok());
-        let port = match origin.split_once("://") {
-            Some(("https", _)) if !has_port => ":443",
-            Some(("http", _)) if !has_port => ":80",
-            _ => "",
-        };
-        self.origins.push(format!("{origin}{port}"));
-        self
-    }
-
-    /// Keeps no sessions for clients of the older revision, so that any replica can take any
-    /// request. Those clients then get no `list_changed`, and cannot be asked for confirmation.
-    pub fn stateless(mut self) -> Self {
-        self.is_stateless = true;
-        self
-    }
-}
 
 impl Server {
     /// Sets which hosts and origins are allowed over HTTP.
@@ -79,6 +38,7 @@ impl Server {
     /// Callers are anonymous; to know them, use [`into_router`](Self::into_router).
     pub async fn serve_http(self, address: impl ToSocketAddrs) -> Result<(), Error> {
         self.check()?;
+        self.settings.http.check()?;
         let cannot = |error| {
             Error::new(format_args!(
                 "cannot listen: {error}; check the address, or pick another port"
@@ -89,28 +49,36 @@ impl Server {
     }
 
     async fn serve_listener(self, listener: TcpListener) -> Result<(), Error> {
-        let (leave, sessions) = (self.asked_to_leave()?, CancellationToken::new());
+        let leave = self.asked_to_leave()?;
         let address = listener.local_addr().map_err(Error::new)?;
+        // The address that is announced must work. DNS rebinding needs a name, and this is none.
+        let http = self.settings.http.clone();
+        let http = match address.ip() {
+            ip if ip.is_unspecified() => http,
+            IpAddr::V4(ip) => http.allow_host(ip.to_string()),
+            IpAddr::V6(ip) => http.allow_host(format!("[{ip}]")),
+        };
         self.announce_start(format_args!("http://{address}/mcp"));
         // Without this, the second write of a streamed reply waits for a delayed ACK.
         let listener = listener.tap_io(|stream| _ = stream.set_nodelay(true));
-        let serving = axum::serve(listener, self.router("/mcp", sessions.clone()))
+        let serving = axum::serve(listener, self.router("/mcp", &http))
             .with_graceful_shutdown(self.live.leaving.clone().cancelled_owned());
-        let mut serving = tokio::spawn(serving.into_future());
+        let serving = AbortOnDropHandle::new(tokio::spawn(serving.into_future()));
 
         leave.await;
         self.close();
         self.drain().await;
-        // The event streams of sessions stay open until they are ended.
-        if tokio::time::timeout(FLUSH, &mut serving).await.is_err() {
-            sessions.cancel();
-            serving.abort();
-        }
+        // By then the streams have been ended, and only a client that has stalled is left.
+        _ = timeout(4 * FLUSH, serving).await;
         Ok(())
     }
 
     /// A router that serves at `path`, to merge into your own and put behind your middleware.
-    /// That is also where a request gets its [`Caller`](crate::Caller).
+    /// That is also where a request gets its [`Caller`](crate::Caller). A session belongs to the
+    /// caller who opened it, and is unknown to any other.
+    ///
+    /// Call [`Handle::shutdown`](crate::Handle::shutdown) when your server stops. It also ends the
+    /// event streams, which axum's graceful shutdown would wait for.
     ///
     /// ```
     /// use axum::extract::Request;
@@ -131,38 +99,51 @@ impl Server {
         path: &str,
     ) -> Result<axum::Router<S>, Error> {
         self.check()?;
+        self.settings.http.check()?;
         if !path.starts_with('/') {
             return Err(Error::new(format_args!(
                 "the path {path:?} must start with a slash, as in \"/mcp\""
             )));
         }
         self.announce_start(format_args!("{path}"));
-        Ok(self.router(path, CancellationToken::new()))
+        Ok(self.router(path, &self.settings.http))
     }
 
-    fn router<S: Clone + Send + Sync + 'static>(
-        &self,
-        path: &str,
-        sessions: CancellationToken,
-    ) -> axum::Router<S> {
-        let Http { hosts, origins, is_stateless } = self.settings.http.clone();
-        let local_origins =
-            LOOPBACK.iter().flat_map(|host| ["http", "https"].map(|it| format!("{it}://{host}:*")));
+    fn router<S: Clone + Send + Sync + 'static>(&self, path: &str, http: &Http) -> axum::Router<S> {
+        let streams = CancellationToken::new();
         let config = StreamableHttpServerConfig::default()
-            .with_allowed_hosts(LOOPBACK.map(String::from).into_iter().chain(hosts))
-            .with_allowed_origins(local_origins.chain(origins))
+            .with_allowed_hosts(http.hosts())
+            .with_allowed_origins(http.origins())
             .with_max_request_body_bytes(
                 self.settings.rules.limits.bytes.saturating_add(ENVELOPE_BYTES),
             )
-            .with_legacy_session_mode(!is_stateless)
+            .with_legacy_session_mode(!http.is_stateless)
             .with_json_response(true)
-            .with_cancellation_token(sessions);
-        let server = self.clone();
-        let service = StreamableHttpService::new(
-            move || Ok(server.clone()),
-            Arc::<LocalSessionManager>::default(),
-            config,
-        );
-        axum::Router::new().route_service(path, service)
+            .with_cancellation_token(streams.clone());
+        let (server, ending) = (self.clone(), OnceLock::new());
+        let factory = move || {
+            // Not before the first request, as a router may be made where there is no runtime yet.
+            ending.get_or_init(|| {
+                let ending = end_at_shutdown(streams.clone(), server.live.clone());
+                AbortOnDropHandle::new(tokio::spawn(ending))
+            });
+            Ok(server.clone())
+        };
+        let service =
+            StreamableHttpService::new(factory, Arc::<LocalSessionManager>::default(), config);
+        axum::Router::new()
+            .route_service(path, service)
+            .route_layer(from_fn_with_state(Seal::default(), sessions::bind))
     }
+}
+
+/// The event stream of a session stays open until it is ended. Replies travel on such streams too,
+/// so that waits for the work.
+async fn end_at_shutdown(streams: CancellationToken, live: Arc<Live>) {
+    let Live { leaving, load, .. } = &*live;
+    leaving.cancelled().await;
+    load.halt.run_until_cancelled(load.unfinished.wait()).await;
+    _ = timeout(2 * FLUSH, load.unfinished.wait()).await;
+    sleep(FLUSH).await;
+    streams.cancel();
 }
