@@ -63,7 +63,9 @@ impl Question {
         let function = Ident::new(self.function, first);
         let path = quote!(#private::checklist::#function).into_iter();
         let path = path.map(|mut token| {
-            token.set_span(first);
+            // Only its own span says which crate a `$crate` is.
+            let is_relative = matches!(&token, TokenTree::Ident(word) if word == "$crate");
+            token.set_span(if is_relative { token.span().located_at(first) } else { first });
             token
         });
         let mut arguments = Group::new(Delimiter::Parenthesis, self.arguments.clone());

@@ -48,7 +48,6 @@ pub(crate) struct Bounds {
 /// The field whose bounds are being read, and where to put what comes up.
 pub(super) struct Reader<'a> {
     pub constant: &'a Ident,
-    pub private: &'a TokenStream,
     pub questions: &'a mut Vec<Question>,
     pub list: &'a mut Checklist,
 }
@@ -57,15 +56,9 @@ impl Reader<'_> {
     /// `path` leads from the field to this level: `e` for `each(..)`, `k` for `keys(..)`.
     /// `place` is the level's parentheses, or the field if it has none.
     pub(super) fn level(&mut self, keys: &Keys, path: &str, place: Place, written: bool) -> Bounds {
-        let private = self.private;
         let [lower, upper] = [&LOWER[..], &UPPER].map(|side| side.iter().any(|key| keys.has(key)));
         let [each, map_keys] = ["each", "keys"].map(|key| keys.has(key));
-        let written = quote! {
-            #private::checklist::Written {
-                parentheses: #written, lower: #lower, upper: #upper, each: #each, keys: #map_keys,
-            }
-        };
-        self.ask(place, "bounded", path, written);
+        self.ask(place, "bounded", path, quote!(#written, #lower, #upper, #each, #map_keys));
 
         let has_any = |names: &[&str]| names.iter().any(|key| keys.has(key));
         Bounds {
@@ -122,7 +115,9 @@ impl Reader<'_> {
             keys.forbid(key, "arguments cannot nest this deep", self.list);
             return None;
         }
-        let (inner, place) = keys.nested(key, KEYS, self.list)?;
+        // The help for a wrong form opens empty parentheses, so what they will lack is told too.
+        let place = keys.get(key)?.place();
+        let inner = keys.nested(key, KEYS, self.list).map(|(inner, _)| inner).unwrap_or_default();
         for outer_key in ["default", "example", "secret"] {
             inner.forbid(outer_key, "it belongs to the whole parameter", self.list);
         }

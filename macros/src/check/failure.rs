@@ -2,10 +2,10 @@
 
 use proc_macro2::TokenStream;
 use quote::quote;
-use syn::ext::IdentExt;
-use syn::{Attribute, Data, DeriveInput, Fields, Ident, LitStr, Member};
+use syn::{Attribute, Data, DeriveInput, Fields, Ident};
 
-use super::keys::{Examples, Keys, default_private_module};
+use super::keys::{Examples, Keys, default_private_module, find_list};
+use super::template::{Template, template};
 use crate::checklist::{Checklist, Place, Question};
 use crate::syntax::source_text;
 
@@ -36,18 +36,6 @@ pub(crate) struct Class {
     pub remedy: Option<Template>,
 }
 
-/// A format string, in which each field that it names is spelt `__field_{member}`.
-pub(crate) struct Template {
-    pub format: String,
-    pub members: Vec<Member>,
-}
-
-impl Template {
-    pub(crate) fn binding(member: &Member) -> Ident {
-        quote::format_ident!("__field_{}", member)
-    }
-}
-
 pub(crate) fn failure(item: &DeriveInput, list: &mut Checklist) -> FailureType {
     let keys = Keys::of_attributes(&item.attrs, "tool_failure", &["crate = ::failure_first"], list);
     let private = keys.private_module(list).unwrap_or_else(default_private_module);
@@ -65,6 +53,13 @@ pub(crate) fn failure(item: &DeriveInput, list: &mut Checklist) -> FailureType {
     let is_error = quote!(<#private::ErrorProbe<#name>>::IS_ERROR);
     let variants: Vec<_> = match &item.data {
         Data::Enum(data) => {
+            for attribute in item.attrs.iter().filter(|it| it.path().is_ident("failure")) {
+                let text = source_text(attribute);
+                list.mistake(
+                    Place::of(attribute),
+                    format!("each variant has a class of its own\nhelp: remove `{text}`"),
+                );
+            }
             let variants = data.variants.iter().map(|variant| {
                 let ident = &variant.ident;
                 let class = class(ident, &variant.attrs, &variant.fields, &is_error, list);
@@ -90,12 +85,12 @@ fn class(
     list: &mut Checklist,
 ) -> Option<Class> {
     let text = name.to_string();
-    let Some(attribute) = attributes.iter().find(|it| it.path().is_ident("failure")) else {
+    let keys = Keys::of_attributes(attributes, "failure", KEYS, list);
+    let Some(attribute) = find_list(attributes, "failure") else {
         list.ask(Question::new(Place::of(name), "no_failure", quote!(#text, #is_error)));
         return None;
     };
     let place = Place::of(attribute);
-    let keys = Keys::of_attributes(attributes, "failure", KEYS, list);
     let constructor = keys.one_of(&KEYS[..6], list);
     if constructor.is_none() {
         list.mistake(
@@ -120,8 +115,13 @@ fn class(
     } else {
         keys.forbid("field", "only `invalid` names a parameter", list);
     }
-    let [field, cause, remedy] = ["field", "cause", "remedy"].map(|key| {
+    let [remedy, cause, field] = [("remedy", 6), ("cause", 7), ("field", 8)].map(|(key, at)| {
         let (text, place) = keys.text(key, list)?;
+        if text.value().trim().is_empty() {
+            let example = KEYS[at];
+            list.mistake(place, format!("`{key}` says nothing\nhelp: write `{example}`"));
+            return None;
+        }
         template(key, &text, place, fields, list)
     });
     let is_whole = match constructor? {
@@ -130,51 +130,4 @@ fn class(
         _ => remedy.is_some(),
     };
     is_whole.then_some(Class { constructor: constructor?, field, cause, remedy })
-}
-
-fn template(
-    key: &str,
-    text: &LitStr,
-    place: Place,
-    fields: &Fields,
-    list: &mut Checklist,
-) -> Option<Template> {
-    let source = text.value();
-    if source.trim().is_empty() {
-        let example = KEYS.iter().find(|example| example.starts_with(key))?;
-        list.mistake(place, format!("`{key}` says nothing\nhelp: write `{example}`"));
-        return None;
-    }
-    let mut template = Template { format: String::new(), members: Vec::new() };
-    let mut rest = source.as_str();
-    while let Some((before, after)) = rest.split_once('{') {
-        template.format.extend([before, "{"]);
-        if let Some(after) = after.strip_prefix('{') {
-            template.format.push('{');
-            rest = after;
-            continue;
-        }
-        let (name, after) = after.split_at(after.find([':', '}']).unwrap_or(after.len()));
-        let is_named = |member: &Member| match member {
-            Member::Named(ident) => ident.unraw() == name,
-            Member::Unnamed(index) => index.index.to_string() == name,
-        };
-        let Some(member) = fields.members().find(is_named) else {
-            let escaped = source_text(text).replace('{', "{{").replace('}', "}}");
-            list.mistake(
-                place,
-                format!(
-                    "`{{{name}}}` is not a field of this variant\n\
-                     help: write `{key} = {escaped}`\n\
-                     note: that shows the braces; a field is shown by its name or its position"
-                ),
-            );
-            return None;
-        };
-        template.format.push_str(&Template::binding(&member).to_string());
-        template.members.push(member);
-        rest = after;
-    }
-    template.format.push_str(rest);
-    Some(template)
 }

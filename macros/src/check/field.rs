@@ -5,7 +5,7 @@ use quote::{ToTokens, format_ident, quote};
 use syn::{Attribute, Expr, Lit, Meta};
 
 use super::bounds::{self, Bounds, Reader};
-use super::keys::{Keys, literal};
+use super::keys::{Keys, find_list, literal};
 use crate::checklist::{Checklist, Place, Question};
 use crate::syntax::source_text;
 
@@ -20,6 +20,7 @@ pub(crate) struct Field {
     needs_doc: bool,
     pub bounds: Bounds,
     pub default: Option<Expr>,
+    default_place: Option<Place>,
     pub example: Option<Expr>,
     pub secret: bool,
     /// The `#[cfg]`s of a parameter.
@@ -36,22 +37,18 @@ impl Field {
         ty: syn::Type,
         attributes: &[Attribute],
         place: Place,
-        private: &TokenStream,
     ) -> Self {
         let constant = format_ident!("__FIELD_{index}");
         let (mut list, mut questions) = (Checklist::default(), Vec::new());
         let keys = Keys::of_attributes(attributes, "bounds", bounds::KEYS, &mut list);
-        let is_list =
-            |it: &&Attribute| it.path().is_ident("bounds") && it.meta.require_list().is_ok();
-        let attribute = attributes.iter().find(is_list).map(Place::of);
-        let mut reader =
-            Reader { constant: &constant, private, questions: &mut questions, list: &mut list };
+        let attribute = find_list(attributes, "bounds").map(Place::of);
+        let mut reader = Reader { constant: &constant, questions: &mut questions, list: &mut list };
         let bounds = reader.level(&keys, "", attribute.unwrap_or(place), attribute.is_some());
         let [default, example] = ["default", "example"].map(|key| {
             let (expr, place) = keys.expr(key)?;
             let text = source_text(expr);
             questions.push(Question::new(place, key, quote!(&#constant, #text)));
-            Some(expr.clone())
+            Some((expr.clone(), place))
         });
         Self {
             constant,
@@ -61,8 +58,9 @@ impl Field {
             doc: Doc::of(attributes),
             needs_doc: false,
             bounds,
-            default,
-            example,
+            default_place: default.as_ref().map(|(_, place)| *place),
+            default: default.map(|(expr, _)| expr),
+            example: example.map(|(expr, _)| expr),
             secret: keys.has("secret"),
             conditions: conditions(attributes),
             questions,
@@ -88,21 +86,30 @@ impl Field {
         self.needs_doc.then(question)
     }
 
-    /// Checks what any field that the model sees by name needs: a doc comment and a usable name.
-    pub(super) fn check_named(&mut self) {
+    pub(super) fn take_default_if(&mut self, condition: bool) -> Option<(Expr, Place)> {
+        self.default.take_if(|_| condition).zip(self.default_place)
+    }
+
+    pub(super) fn require_doc(&mut self) {
         self.needs_doc = !self.doc.has_text();
+    }
+
+    /// `renamed` is the place of serde's `rename`, if that gave the name.
+    pub(super) fn check_name(&mut self, renamed: Option<Place>) {
         let allowed = |c: char| c.is_ascii_alphanumeric() || "_.-".contains(c);
-        if !(1..=64).contains(&self.name.len()) || !self.name.chars().all(allowed) {
-            let (name, instead) = (&self.name, super::tool::usable_name(&self.name));
-            self.list.mistake(
-                self.place,
-                format!(
-                    "clients refuse the parameter name `{name}`\n\
-                     help: write `{instead}`\n\
-                     note: a name is 1 to 64 ASCII letters, digits, _, . or -"
-                ),
-            );
+        if (1..=64).contains(&self.name.len()) && self.name.chars().all(allowed) {
+            return;
         }
+        let (name, usable) = (&self.name, super::tool::usable_name(&self.name));
+        let instead = if renamed.is_some() { format!("rename = {usable:?}") } else { usable };
+        self.list.mistake(
+            renamed.unwrap_or(self.place),
+            format!(
+                "clients refuse the parameter name {name:?}\n\
+                 help: write `{instead}`\n\
+                 note: a name is 1 to 64 ASCII letters, digits, _, . or -"
+            ),
+        );
     }
 }
 

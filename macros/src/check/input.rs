@@ -41,7 +41,7 @@ pub(crate) enum Form {
 pub(crate) fn input(item: &DeriveInput, list: &mut Checklist) -> Input {
     let keys = Keys::of_attributes(&item.attrs, "tool_input", KEYS, list);
     let private = keys.private_module(list).unwrap_or_else(default_private_module);
-    let mut reader = Reader { private: &private, count: 0, list };
+    let mut reader = Reader { count: 0, list };
     reader.refuse_bounds(&item.attrs);
     let (tag, variants) = match &item.data {
         _ if item.generics.lifetimes().next().is_some() => (None, reader.borrowing(item)),
@@ -59,7 +59,6 @@ pub(crate) fn input(item: &DeriveInput, list: &mut Checklist) -> Input {
 }
 
 struct Reader<'a> {
-    private: &'a TokenStream,
     /// Fields so far, in all variants.
     count: usize,
     list: &'a mut Checklist,
@@ -118,11 +117,12 @@ impl Reader<'_> {
             self.refuse_bounds(&variant.attrs);
             let serde = serde::read(&variant.attrs, &["rename", "rename_all"], self.list);
             let ident = &variant.ident;
-            let name = serde.rename.unwrap_or_else(|| {
+            let (name, renamed) = serde.rename.unzip();
+            let name = name.unwrap_or_else(|| {
                 serde::rename_variant(&ident.unraw().to_string(), container.rename_all.as_deref())
             });
             if variants.iter().any(|earlier| earlier.name == name) {
-                self.taken(&name, Place::of(ident));
+                self.taken(&name, Place::of(ident), renamed);
             }
             let form = match variant.fields {
                 Fields::Unit => Form::Unit,
@@ -162,30 +162,32 @@ impl Reader<'_> {
         }
         let mut checked: Vec<(Member, Field)> = Vec::new();
         for (member, source) in fields.members().zip(fields) {
-            let renamed = serde::read(&source.attrs, &["rename"], self.list).rename;
+            let (name, renamed) = serde::read(&source.attrs, &["rename"], self.list).rename.unzip();
             let (name, place) = match &source.ident {
                 Some(ident) if form == Form::Struct => {
                     let by_rule = || serde::rename_field(&ident.unraw().to_string(), rule);
-                    (renamed.unwrap_or_else(by_rule), Place::of(ident))
+                    (name.unwrap_or_else(by_rule), Place::of(ident))
                 }
                 _ => (owner.to_owned(), Place::of(&source.ty)),
             };
-            if Some(&*name) == tag || checked.iter().any(|(_, earlier)| earlier.name == name) {
-                self.taken(&name, place);
+            let is_tag = form == Form::Struct && Some(&*name) == tag;
+            if is_tag || checked.iter().any(|(_, earlier)| earlier.name == name) {
+                self.taken(&name, place, renamed);
             }
             let ty = source.ty.clone();
-            let mut field = Field::new(self.count, name, ty, &source.attrs, place, self.private);
+            let mut field = Field::new(self.count, name, ty, &source.attrs, place);
             self.count += 1;
             if form == Form::Struct {
-                field.check_named();
+                field.require_doc();
+                field.check_name(renamed);
             } else if tag.is_some() {
                 let text = source_text(&source.ty);
                 field.ask("beside_tag", quote!(#text));
             }
-            if let Some(default) = field.default.take_if(|_| form == Form::Newtype) {
+            if let Some((default, place)) = field.take_default_if(form == Form::Newtype) {
                 let text = source_text(&default);
                 self.list.mistake(
-                    Place::of(&default),
+                    place,
                     format!(
                         "a newtype cannot be left out, only the parameter that holds it\n\
                          help: remove `default = {text}`\n\
@@ -201,13 +203,14 @@ impl Reader<'_> {
         Some(checked)
     }
 
-    fn taken(&mut self, name: &str, place: Place) {
-        self.list.mistake(
-            place,
-            format!(
-                "the name `{name}` is taken\nhelp: add `#[serde(rename = \"{name}_2\")]` above it"
-            ),
-        );
+    fn taken(&mut self, name: &str, place: Place, renamed: Option<Place>) {
+        let rename = format!("rename = {:?}", format!("{name}_2"));
+        let help = match renamed {
+            Some(_) => format!("write `{rename}`"),
+            None => format!("add `#[serde({rename})]` above it"),
+        };
+        let message = format!("the name {name:?} is taken\nhelp: {help}");
+        self.list.mistake(renamed.unwrap_or(place), message);
     }
 
     fn refuse_bounds(&mut self, attributes: &[Attribute]) {

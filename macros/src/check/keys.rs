@@ -2,7 +2,8 @@
 
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
-use syn::{Attribute, Expr, Lit, LitStr, Meta};
+use syn::parse::Parser;
+use syn::{Attribute, Expr, Lit, LitStr, Meta, Path};
 
 use crate::checklist::{Checklist, Place};
 use crate::syntax::{Entry, Value, entries, source_text, ungroup};
@@ -13,6 +14,7 @@ pub(super) type Examples = &'static [&'static str];
 
 /// Entries whose keys are known and appear once. One that was reported is kept as `Unreadable`,
 /// so that it is not reported again as missing.
+#[derive(Default)]
 pub(super) struct Keys {
     found: Vec<(&'static str, Entry)>,
 }
@@ -60,11 +62,13 @@ impl Keys {
         for attribute in attributes.iter().filter(|it| it.path().is_ident(name)) {
             match &attribute.meta {
                 Meta::List(syn::MetaList { tokens: more, .. }) => tokens.extend(quote!(#more,)),
-                Meta::Path(_) => {}
-                Meta::NameValue(_) => list.mistake(
-                    Place::of(attribute),
-                    format!("`{name}` takes a list of keys\nhelp: write `#[{name}()]`"),
-                ),
+                _ => {
+                    let text = source_text(attribute);
+                    list.mistake(
+                        Place::of(attribute),
+                        format!("`{name}` takes keys in parentheses\nhelp: remove `{text}`"),
+                    );
+                }
             }
         }
         Self::read(tokens, known, list)
@@ -74,12 +78,15 @@ impl Keys {
         let word = entry.key.as_ref().map(Ident::to_string).unwrap_or_default();
         let example = nearest(&word, known.iter().copied(), name);
         if let Some(example) = example.filter(|example| !self.has(name(example))) {
-            let key = name(example);
-            list.mistake(
-                Place::of(&entry.key),
-                format!("unknown key `{word}`\nhelp: write `{key}`"),
-            );
-            entry.value = Value::Unreadable;
+            let (place, instead) = match has_form_of(&entry.value, example) {
+                true => (Place::of(&entry.key), name(example)),
+                false => (entry.place(), example),
+            };
+            list.mistake(place, format!("unknown key `{word}`\nhelp: write `{instead}`"));
+            // What is inside a list can be checked without a second error at the same place.
+            if !matches!(entry.value, Value::List(_)) || instead == example {
+                entry.value = Value::Unreadable;
+            }
             self.found.push((example, entry));
             return;
         }
@@ -189,8 +196,10 @@ impl Keys {
     /// The path of the runtime's hidden module, which `crate = path` moves.
     pub(super) fn private_module(&self, list: &mut Checklist) -> Option<TokenStream> {
         let (path, _) = self.value("crate", list, |expr| match ungroup(expr) {
-            Expr::Path(path) => Some(path.path.clone()),
-            Expr::Lit(syn::ExprLit { lit: Lit::Str(text), .. }) => text.parse().ok(),
+            Expr::Path(path) => Path::parse_mod_style.parse2(quote!(#path)).ok(),
+            Expr::Lit(syn::ExprLit { lit: Lit::Str(text), .. }) => {
+                text.parse_with(Path::parse_mod_style).ok()
+            }
             _ => None,
         })?;
         Some(quote!(#path::__private))
@@ -216,8 +225,8 @@ pub(super) fn nearest<'a>(
 ) -> Option<&'a str> {
     let word = word.to_lowercase();
     let likeness = |candidate| {
-        let name = name(candidate);
-        strsim::jaro_winkler(&word, name).max(strsim::normalized_damerau_levenshtein(&word, name))
+        let name = name(candidate).to_lowercase();
+        strsim::jaro_winkler(&word, &name).max(strsim::normalized_damerau_levenshtein(&word, &name))
     };
     let scored = candidates.map(|candidate| (likeness(candidate), candidate));
     let (score, candidate) = scored.max_by(|a, b| a.0.total_cmp(&b.0))?;
@@ -239,8 +248,30 @@ fn has_form_of(value: &Value, example: &str) -> bool {
 
 fn wrong_form(entry: &Entry, example: &str, list: &mut Checklist) {
     let key = name(example);
-    list.mistake(
-        entry.place(),
-        format!("`{key}` does not take this form\nhelp: write `{example}`"),
-    );
+    let form = match &example.as_bytes()[key.len()..] {
+        [] => "no value",
+        [b'(', ..] => "keys in parentheses",
+        _ if ["default", "example"].contains(&key) => "a value",
+        [_, _, _, b'"', ..] => "a string",
+        [_, _, _, b'0'..=b'9', ..] => "a number",
+        _ => "a name",
+    };
+    // Where only the quotes or the `=` are wrong, the author's value is kept.
+    let given = match &entry.value {
+        Value::Expr(expr) => source_text(expr),
+        Value::List(tokens) => source_text(tokens),
+        Value::Flag | Value::Unreadable => String::new(),
+    };
+    let instead = match (form, given.trim_matches('"')) {
+        ("a number", number) if number.parse::<i64>().is_ok() => format!("{key} = {number}"),
+        ("a string", _) if given.starts_with('"') => format!("{key} = {given}"),
+        ("a value", _) if !given.is_empty() => format!("{key} = {given}"),
+        _ => example.to_owned(),
+    };
+    list.mistake(entry.place(), format!("`{key}` takes {form}\nhelp: write `{instead}`"));
+}
+
+/// The first `#[name(..)]` that has its parentheses.
+pub(super) fn find_list<'a>(attributes: &'a [Attribute], name: &str) -> Option<&'a Attribute> {
+    attributes.iter().find(|it| matches!(&it.meta, Meta::List(list) if list.path.is_ident(name)))
 }

@@ -25,14 +25,14 @@ pub(super) fn limits(tool: &Keys, questions: &mut Vec<Question>, list: &mut Chec
         keys.require(RATE[0], "how many calls?", place, list);
         keys.require(RATE[1], "in what period?", place, list);
         let calls = count(&keys, "calls", 1, questions, list);
-        let (per, _) = duration::read(&keys, "per", "1m", list)?;
+        let (per, _) = duration::read(&keys, "per", 60_000, list)?;
         Some((calls?, per))
     });
     let breaker = tool.nested("breaker", BREAKER, list).and_then(|(keys, place)| {
         keys.require(BREAKER[0], "how many in a row open it?", place, list);
         keys.require(BREAKER[1], "how long does it stay open?", place, list);
         let failures = count(&keys, "failures", 1, questions, list);
-        let (cooldown, _) = duration::read(&keys, "cooldown", "30s", list)?;
+        let (cooldown, _) = duration::read(&keys, "cooldown", 30_000, list)?;
         Some((failures?, cooldown, keys.has("hide")))
     });
     Limits { max_running, rate, breaker }

@@ -3,8 +3,8 @@
 
 use syn::{Attribute, Lit, Meta};
 
-use super::keys::literal;
-use crate::checklist::Checklist;
+use super::keys::{literal, nearest};
+use crate::checklist::{Checklist, Place};
 use crate::syntax::{Entry, Value, entries, source_text};
 
 /// Keys that say how to serialize, or that ask for what a tool does anyway.
@@ -34,7 +34,7 @@ const RULES: [&str; 8] = [
 
 #[derive(Default)]
 pub(super) struct Serde {
-    pub rename: Option<String>,
+    pub rename: Option<(String, Place)>,
     pub rename_all: Option<String>,
     pub rename_all_fields: Option<String>,
     pub tag: Option<String>,
@@ -52,7 +52,7 @@ pub(super) fn read(attributes: &[Attribute], honoured: &[&str], list: &mut Check
         match key.as_str() {
             key if HARMLESS.contains(&key) => {}
             key if !honoured.contains(&key) => refuse(&entry, key, list),
-            "rename" => serde.rename = text(&entry),
+            "rename" => serde.rename = text(&entry).map(|name| (name, entry.place())),
             "rename_all" => serde.rename_all = rule(&entry, &key, list),
             "rename_all_fields" => serde.rename_all_fields = rule(&entry, &key, list),
             "tag" => serde.tag = text(&entry),
@@ -96,12 +96,13 @@ fn text(entry: &Entry) -> Option<String> {
 fn rule(entry: &Entry, key: &str, list: &mut Checklist) -> Option<String> {
     let rule = text(entry)?;
     if !RULES.contains(&rule.as_str()) {
+        let near = nearest(&rule, RULES.into_iter(), |rule| rule).unwrap_or("snake_case");
         let rules = RULES.join(", ");
         list.mistake(
             entry.place(),
             format!(
                 "serde has no rename rule {rule:?}\n\
-                 help: write `{key} = \"snake_case\"`\n\
+                 help: write `{key} = {near:?}`\n\
                  note: the rules are {rules}"
             ),
         );

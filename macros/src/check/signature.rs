@@ -3,9 +3,12 @@
 use proc_macro2::{TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use syn::ext::IdentExt;
-use syn::{GenericArgument, Pat, PathArguments, ReceiverKind, ReturnType, Type, parse_quote};
+use syn::{Pat, ReceiverKind, ReturnType, Type, parse_quote};
 
 use super::field::Field;
+use super::spelling::{
+    argument_of, elide_lifetimes, is_abstract, is_word, mentions, owned_form, ungroup,
+};
 use crate::checklist::{Checklist, Place};
 use crate::syntax::{Parameter, source_text};
 
@@ -51,13 +54,16 @@ pub(super) fn signature(
 
     let (mut fields, mut passing) = (Vec::new(), Vec::new());
     for (index, parameter) in parameters.into_iter().enumerate() {
-        let decoded = decoded_type(&parameter.ty, private, list);
-        match decoded.filter(|_| !generics.is_generic(&parameter.ty)) {
-            Some((ty, how)) => {
-                fields.push(field(index, &parameter, ty, private));
-                passing.push(how);
-            }
-            None => is_callable = false,
+        if generics.is_generic(&parameter.ty) {
+            continue;
+        }
+        let decoded = decoded_type(&parameter.ty, private).or_else(|| {
+            is_callable = false;
+            decoded_type(&undecodable(&parameter.ty, list)?, private)
+        });
+        if let Some((ty, how)) = decoded {
+            fields.push(field(index, &parameter, ty));
+            passing.push(how);
         }
     }
     let signature = Signature {
@@ -138,121 +144,55 @@ fn output(signature: &syn::Signature, list: &mut Checklist) -> Option<Type> {
     None
 }
 
-fn decoded_type(ty: &Type, private: &TokenStream, list: &mut Checklist) -> Option<(Type, Passing)> {
-    let optional = argument_of("Option", ty).map(ungroup);
-    let (decoded, passing, rest) = match (ungroup(ty), optional) {
-        (Type::Reference(to), _) if to.mutability.is_none() => {
-            let to = &*to.elem;
-            let owned = quote!(<#to as #private::Borrowed>::Owned);
-            (owned, Passing::Reference, to)
+fn decoded_type(ty: &Type, private: &TokenStream) -> Option<(Type, Passing)> {
+    let lent = |ty: &Type| match ungroup(ty) {
+        Type::Reference(to) if to.mutability.is_none() => {
+            let is_static = to.lifetime.as_ref().is_some_and(|it| it.ident == "static");
+            (!is_static).then(|| to.elem.clone())
         }
-        (_, Some(Type::Reference(to))) if to.mutability.is_none() => {
-            let to = &*to.elem;
-            let owned = quote!(::core::option::Option<<#to as #private::Borrowed>::Owned>);
-            (owned, Passing::OptionalReference, to)
-        }
-        _ => (ty.to_token_stream(), Passing::Value, ty),
+        _ => None,
+    };
+    let (decoded, passing) = if let Some(to) = lent(ty) {
+        (quote!(<#to as #private::Borrowed>::Owned), Passing::Reference)
+    } else if let Some(to) = argument_of("Option", ty).and_then(lent) {
+        let owned = quote!(::core::option::Option<<#to as #private::Borrowed>::Owned>);
+        (owned, Passing::OptionalReference)
+    } else {
+        (ty.to_token_stream(), Passing::Value)
     };
     let borrows = |token: &TokenTree| matches!(token, TokenTree::Punct(it) if it.as_char() == '&');
-    let is_abstract = |token: &TokenTree| is_word(token, "impl") || is_word(token, "dyn");
-    if mentions(rest, |token| borrows(token) || is_abstract(token)) {
-        let instead = owned_form(ty);
-        list.mistake(
-            Place::of(ty),
-            format!(
-                "an argument cannot be decoded into this type\n\
-                 help: write `{instead}`\n\
-                 note: a parameter is an owned type, &T or Option<&T>"
-            ),
-        );
-        return None;
-    }
-    Some((elide_lifetimes(&Type::Verbatim(decoded)), passing))
+    let is_owned = !mentions(&decoded, borrows) && !is_abstract(&decoded);
+    is_owned.then(|| (elide_lifetimes(&Type::Verbatim(decoded)), passing))
 }
 
-fn owned_form(ty: &Type) -> String {
-    let text = source_text(ty);
-    if text.contains("impl ") || text.contains("dyn ") {
-        return "String".to_owned();
-    }
-    let text = text.replace("&mut ", "&").replace("&'static ", "&");
-    let text = text.replace("&str", "String");
-    match text.strip_prefix("&[").and_then(|rest| rest.strip_suffix(']')) {
-        Some(item) => format!("Vec<{}>", item.replace('&', "")),
-        None => text.replace('&', ""),
-    }
+/// Reports the type. If it is plain which one is meant, the bounds can be held against that.
+fn undecodable(ty: &Type, list: &mut Checklist) -> Option<Type> {
+    let owned = (!is_abstract(ty)).then(|| owned_form(ty));
+    let instead = owned.as_ref().map_or_else(|| "String".to_owned(), source_text);
+    list.mistake(
+        Place::of(ty),
+        format!(
+            "an argument cannot be decoded into this type\n\
+             help: write `{instead}`\n\
+             note: a parameter is a concrete type that owns its data, or &T or Option<&T> of one"
+        ),
+    );
+    owned
 }
 
-fn field(index: usize, parameter: &Parameter, ty: Type, private: &TokenStream) -> Field {
+fn field(index: usize, parameter: &Parameter, ty: Type) -> Field {
     let (name, place) = match &parameter.pattern {
         Pat::Ident(binding) => (Some(binding.ident.unraw()), Place::of(&binding.ident)),
         pattern => (None, Place::of(pattern)),
     };
     let text = name.as_ref().map_or_else(|| source_text(&parameter.pattern), syn::Ident::to_string);
-    let mut field = Field::new(index, text, ty, &parameter.attributes, place, private);
-    match name {
-        Some(_) => field.check_named(),
-        None => field.ask("unnamed", quote!()),
+    let mut field = Field::new(index, text, ty, &parameter.attributes, place);
+    field.require_doc();
+    if name.is_some() {
+        field.check_name(None);
+    } else {
+        let instead = format!("value_{}", index + 1);
+        field.ask("unnamed", quote!(#instead));
     }
     field
-}
-
-/// The `T` of `Result<T, ..>`, or the whole type. Only the wording of a help line rests on this.
-pub(super) fn success_type(ty: &Type) -> &Type {
-    argument_of("Result", ty).unwrap_or(ty)
-}
-
-fn argument_of<'a>(name: &str, ty: &'a Type) -> Option<&'a Type> {
-    let Type::Path(path) = ungroup(ty) else {
-        return None;
-    };
-    let last = path.path.segments.last().filter(|last| last.ident == name)?;
-    match &last.arguments {
-        PathArguments::AngleBracketed(list) => match list.args.first()? {
-            GenericArgument::Type(ty) => Some(ty),
-            _ => None,
-        },
-        _ => None,
-    }
-}
-
-fn ungroup(ty: &Type) -> &Type {
-    match ty {
-        Type::Group(group) => ungroup(&group.elem),
-        Type::Paren(paren) => ungroup(&paren.elem),
-        ty => ty,
-    }
-}
-
-fn is_word(token: &TokenTree, word: &str) -> bool {
-    matches!(token, TokenTree::Ident(ident) if ident == word)
-}
-
-fn mentions(tokens: &impl ToTokens, found: impl Fn(&TokenTree) -> bool + Copy) -> bool {
-    tokens.to_token_stream().into_iter().any(|token| match &token {
-        TokenTree::Group(group) => mentions(&group.stream(), found),
-        token => found(token),
-    })
-}
-
-/// The function's own lifetimes have no name where the type is repeated.
-pub(super) fn elide_lifetimes(ty: &Type) -> Type {
-    fn elide(tokens: TokenStream) -> TokenStream {
-        let mut after_tick = false;
-        let elided = tokens.into_iter().map(|token| {
-            let is_lifetime = after_tick;
-            after_tick = matches!(&token, TokenTree::Punct(it) if it.as_char() == '\'');
-            match token {
-                TokenTree::Ident(name) if is_lifetime => syn::Ident::new("_", name.span()).into(),
-                TokenTree::Group(group) => {
-                    let mut new = proc_macro2::Group::new(group.delimiter(), elide(group.stream()));
-                    new.set_span(group.span());
-                    new.into()
-                }
-                token => token,
-            }
-        });
-        elided.collect()
-    }
-    Type::Verbatim(elide(ty.to_token_stream()))
 }

@@ -28,19 +28,19 @@ pub(super) fn timeout(
     let Some((keys, place)) = tool.nested("timeout", KEYS, list) else {
         return Timeout::Cancel { after: AFTER };
     };
-    let given_after = duration::read(&keys, "after", "10s", list);
-    let given_max_run = duration::read(&keys, "max_run", "10m", list);
-
-    // What is missing is suggested so that it agrees with what is there.
-    let before_max_run = given_max_run.map(|(max_run, _)| (max_run / 2).clamp(1, AFTER));
-    let after = given_after.map_or(before_max_run.unwrap_or(AFTER), |(after, _)| after);
+    // What is missing or unreadable is suggested so that it agrees with what is there.
+    let quietly = duration::read(&keys, "max_run", MAX_RUN, &mut Checklist::default());
+    let before_max_run = quietly.map_or(AFTER, |(max_run, _)| (max_run / 2).clamp(1, AFTER));
+    let after = duration::read(&keys, "after", before_max_run, list);
+    let after = after.map_or(before_max_run, |(after, _)| after);
     let past_after = (after * 10).clamp(MAX_RUN, duration::LONGEST);
+    let given_max_run = duration::read(&keys, "max_run", past_after, list);
     let max_run = given_max_run.map_or(past_after, |(max_run, _)| max_run);
     let after_example = format!("after = \"{}\"", duration::write(after));
     let max_run_example = format!("max_run = \"{}\"", duration::write(past_after));
 
     let mode = keys.one_of(&["cancel", "continue", "async"], list);
-    let mode = mode.unwrap_or_else(|| missing_mode(&keys, place, list));
+    let mode = mode.unwrap_or_else(|| missing_mode(&keys, is_async, place, list));
     if mode == "async" {
         keys.forbid("after", "an `async` tool replies at once", list);
     } else {
@@ -54,10 +54,10 @@ pub(super) fn timeout(
 
     match mode {
         "cancel" => {
-            if !is_async {
-                let instead = format!("timeout(continue, {after_example}, {max_run_example})");
+            if let Some(cancel) = keys.get("cancel").filter(|_| !is_async) {
+                let instead = format!("continue, {max_run_example}");
                 let arguments = quote!(&__CONTRACT, #instead);
-                questions.push(Question::new(place, "stoppable", arguments));
+                questions.push(Question::new(cancel.place(), "stoppable", arguments));
             }
             Timeout::Cancel { after }
         }
@@ -76,11 +76,11 @@ pub(super) fn timeout(
     }
 }
 
-fn missing_mode(keys: &Keys, place: Place, list: &mut Checklist) -> &'static str {
+fn missing_mode(keys: &Keys, is_async: bool, place: Place, list: &mut Checklist) -> &'static str {
     let mode = match (keys.has("after"), keys.has("max_run")) {
-        (_, false) => "cancel",
-        (true, true) => "continue",
         (false, true) => "async",
+        (_, false) if is_async => "cancel",
+        _ => "continue",
     };
     list.mistake(
         place,

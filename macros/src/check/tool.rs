@@ -1,15 +1,16 @@
 //! `#[failure_first_tool(..)]`.
 
 use proc_macro2::TokenStream;
-use quote::quote;
+use quote::{ToTokens, quote};
 use syn::ext::IdentExt;
-use syn::{Expr, Lit, ReturnType};
+use syn::{Expr, Lit, ReturnType, Type};
 
 use super::Scope;
 use super::field::{Doc, Field};
 use super::keys::{Examples, Keys, default_private_module, literal};
 use super::limits::{Limits, limits};
-use super::signature::{Signature, signature, success_type};
+use super::signature::{Signature, signature};
+use super::spelling::{elide_lifetimes, own_error_type, seems_list, success_type};
 use super::timeout::{Timeout, timeout};
 use super::truncate::{Truncate, truncate};
 use crate::checklist::{Checklist, Place, Question};
@@ -77,7 +78,9 @@ pub(crate) fn tool(
     let doc = Doc::of(&function.attributes);
 
     let mut questions = Vec::new();
-    ask_for_missing(&keys, &doc, &signature, is_generic, list);
+    let seems_list =
+        matches!(&function.signature.output, ReturnType::Type(_, ty) if seems_list(ty));
+    ask_for_missing(&keys, &doc, &signature, is_generic, seems_list, list);
     for Field { name, place, bounds, conditions, .. } in &fields {
         // Most parameters need no question: one with bounds is no `Window`, and few names clash.
         if ["limit", "offset", "cursor"].contains(&name.as_str()) || bounds.max.is_none() {
@@ -86,7 +89,7 @@ pub(crate) fn tool(
         }
     }
     if let (ReturnType::Type(_, ty), Some(_)) = (&function.signature.output, &signature.output) {
-        questions.push(returnable(ty, scope, &private));
+        questions.extend(returnable(ty, scope, &private));
     }
 
     let [title, returns, next] = ["title", "returns", "next"].map(|key| {
@@ -99,7 +102,7 @@ pub(crate) fn tool(
         strict: keys.has("strict"),
         effect: effect(&keys, list),
         timeout: timeout(&keys, signature.is_async, &mut questions, list),
-        truncate: truncate(&keys, &mut questions, list),
+        truncate: truncate(&keys, seems_list, &mut questions, list),
         limits: limits(&keys, &mut questions, list),
         private,
         doc,
@@ -119,6 +122,7 @@ fn ask_for_missing(
     doc: &Doc,
     signature: &Signature,
     is_generic: bool,
+    seems_list: bool,
     list: &mut Checklist,
 ) {
     let (name, is_async) = (signature.function.unraw().to_string(), signature.is_async);
@@ -139,22 +143,24 @@ fn ask_for_missing(
         ask("no_timeout", quote!(#name, #is_async, #contract));
     }
     if !keys.has("truncate") {
-        ask("no_truncate", quote!(#name, #contract));
+        ask("no_truncate", quote!(#name, #seems_list, #contract));
     }
 }
 
-fn returnable(ty: &syn::Type, scope: &Scope, private: &TokenStream) -> Question {
+fn returnable(ty: &Type, scope: &Scope, private: &TokenStream) -> impl Iterator<Item = Question> {
+    let nameable = |ty| scope.without_self(elide_lifetimes(ty).into_token_stream());
+    let is_output = |ty| quote!(<#private::OutputProbe<#ty>>::IS_OUTPUT);
+    let error = own_error_type(ty).filter(|error| !scope.is_generic(error)).map(|error| {
+        let (text, ty) = (source_text(error), nameable(error));
+        let converts = is_output(quote!(::core::result::Result<(), #ty>));
+        Question::new(Place::of(error), "convertible", quote!(#text, #converts))
+    });
+
     let success = success_type(ty);
-    let (place, text) = (Place::of(success), source_text(success));
-    let success = super::signature::elide_lifetimes(success);
-    let success = scope.without_self(quote!(#success));
-    let arguments = quote! {
-        &__CONTRACT,
-        #text,
-        <#private::OutputProbe<#success>>::IS_OUTPUT,
-        <#private::OutputProbe<#private::Json<#success>>>::IS_OUTPUT,
-    };
-    Question::new(place, "returnable", arguments)
+    let (text, ty, error_is_asked) = (source_text(success), nameable(success), error.is_some());
+    let (fits_json, is_output) = (is_output(quote!(#private::Json<#ty>)), is_output(ty));
+    let arguments = quote!(&__CONTRACT, #text, #is_output, #fits_json, #error_is_asked);
+    [Question::new(Place::of(success), "returnable", arguments)].into_iter().chain(error)
 }
 
 fn effect(tool: &Keys, list: &mut Checklist) -> Effect {

@@ -2,7 +2,6 @@
 
 use proc_macro2::TokenStream;
 use quote::quote;
-use syn::Expr;
 
 use super::keys::{Examples, Keys, nearest};
 use super::limits::count;
@@ -23,10 +22,14 @@ pub(crate) struct Truncate {
 
 pub(super) fn truncate(
     tool: &Keys,
+    seems_list: bool,
     questions: &mut Vec<Question>,
     list: &mut Checklist,
 ) -> Truncate {
+    let no_max_items =
+        |place| Question::new(place, "no_max_items", quote!(&__CONTRACT, #seems_list));
     let Some((keys, place)) = tool.nested("truncate", KEYS, list) else {
+        questions.extend(tool.get("truncate").map(|unreadable| no_max_items(unreadable.place())));
         return Truncate::default();
     };
     keys.require(KEYS[0], "how large may a reply be?", place, list);
@@ -38,7 +41,7 @@ pub(super) fn truncate(
         paging: word(&keys, "paging", &["none", "offset", "cursor"], list),
     };
     if !keys.has("max_items") {
-        questions.push(Question::new(place, "no_max_items", quote!(&__CONTRACT)));
+        questions.push(no_max_items(place));
     }
     for key in ["max_items", "default_items", "paging"] {
         if let Some(entry) = keys.get(key).filter(|_| keys.expr(key).is_some()) {
@@ -58,7 +61,7 @@ fn word(
     let (expr, place) = keys.expr(key)?;
     let given = source_text(ungroup(expr));
     let exact = words.iter().find(|word| **word == given).copied();
-    if exact.is_none() || !matches!(ungroup(expr), Expr::Path(_)) {
+    if exact.is_none() {
         let near = nearest(given.trim_matches('"'), words.iter().copied(), |word| word);
         let (near, words) = (near.unwrap_or(words[0]), words.join(", "));
         list.mistake(place, format!("`{key}` is one of {words}\nhelp: write `{key} = {near}`"));

@@ -69,8 +69,15 @@ fn arm(path: &TokenStream, class: &Class, private: &TokenStream) -> TokenStream 
     }
     let bindings = members.iter().map(|member| Template::binding(member));
     let text = |template: &Option<Template>| {
-        let format = &template.as_ref()?.format;
-        Some(quote!(::std::format!(#format)))
+        let Template { format, members, span } = template.as_ref()?;
+        // At the author's text, which is where a field without `Display` should be reported.
+        let format = syn::LitStr::new(format, *span);
+        let bindings = members.iter().map(|member| {
+            let (binding, mut value) = (Template::binding(member), Template::binding(member));
+            value.set_span(value.span().located_at(*span));
+            quote!(#binding = #value)
+        });
+        Some(quote!(::std::format!(#format #(, #bindings)*)))
     };
     let displayed = quote!(<#private::ErrorProbe<Self>>::DISPLAY(self));
     let cause = text(&class.cause).unwrap_or(displayed);

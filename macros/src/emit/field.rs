@@ -23,18 +23,18 @@ pub(super) fn field(
     list: &mut Checklist,
 ) -> Emitted {
     let Field { constant, name, ty, doc, secret, conditions, .. } = field;
-    let native = quote!(#private::Native);
-    let fallback = fallback_codec(&field.bounds, private);
-    let codec = if has_opaque(&field.bounds) { &fallback } else { &native };
-
-    // A probe stands in for a type that fits no codec, so that only the checklist reports it.
+    let codec = codec(Some(&field.bounds), false, private);
     let (shape, decoder) = if scope.is_generic(ty) {
         let codec = quote!(<#codec as #private::Codec<#ty>>);
         (quote!(#codec::SHAPE), quote!(#codec::DECODER))
     } else {
+        // A probe stands in for a type that fits no codec, so that only the checklist reports it.
         let probe = |codec| quote!(<#private::InputProbe<#codec, #ty>>);
-        let (native, fallback, codec) = (probe(&native), probe(&fallback), probe(codec));
-        (quote!(#native::SHAPE.or(#fallback::SHAPE)), quote!(#codec::DECODER))
+        let native = probe(quote!(#private::Native));
+        let others = other_codecs(&field.bounds, private).into_iter().map(probe);
+        let shape = quote!(#native::SHAPE #(.or(#others::SHAPE))*);
+        let codec = probe(codec);
+        (shape, quote!(#codec::DECODER))
     };
     let bounds = bounds(&field.bounds, private);
     let [default, example] = [&field.default, &field.example].map(|expr| {
@@ -77,19 +77,27 @@ fn has_opaque(bounds: &Bounds) -> bool {
     bounds.is_opaque || [&bounds.each, &bounds.keys].into_iter().flatten().any(|it| has_opaque(it))
 }
 
-/// The codec for a type that is, or holds, a type that only serde knows.
-fn fallback_codec(bounds: &Bounds, private: &TokenStream) -> TokenStream {
-    if !bounds.is_collection {
-        return quote!(#private::Opaque);
+/// The codec that the keys ask for. With `guess`, one for items that only serde knows.
+fn codec(bounds: Option<&Bounds>, guess: bool, private: &TokenStream) -> TokenStream {
+    match bounds {
+        _ if !guess && !bounds.is_some_and(has_opaque) => quote!(#private::Native),
+        Some(Bounds { is_collection: true, each, keys, .. }) => {
+            let each = codec(each.as_deref(), guess, private);
+            let keys = codec(keys.as_deref(), false, private);
+            quote!(#private::Each<#each, #keys>)
+        }
+        _ => quote!(#private::Opaque),
     }
-    let inner = |inner: &Option<Box<Bounds>>, absent| match inner {
-        Some(inner) if has_opaque(inner) || inner.max.is_none() => fallback_codec(inner, private),
-        Some(_) => quote!(#private::Native),
-        None => absent,
-    };
-    let each = inner(&bounds.each, quote!(#private::Opaque));
-    let keys = inner(&bounds.keys, quote!(#private::Native));
-    quote!(#private::Each<#each, #keys>)
+}
+
+/// What to try for a type that is no `ToolInput`, best first. Any but the one that the keys ask
+/// for finds a shape that they do not fit, and so serves only to word the error.
+fn other_codecs(bounds: &Bounds, private: &TokenStream) -> Vec<TokenStream> {
+    let declared = has_opaque(bounds).then(|| codec(Some(bounds), false, private));
+    let guesses = [codec(Some(bounds), true, private), quote!(#private::Opaque)];
+    let mut codecs: Vec<_> = declared.into_iter().chain(guesses).collect();
+    codecs.dedup_by_key(|codec| codec.to_string());
+    codecs
 }
 
 fn bounds(bounds: &Bounds, private: &TokenStream) -> TokenStream {

@@ -34,6 +34,9 @@ pub(crate) fn input(item: &DeriveInput, input: &Input, mut list: Checklist) -> T
     for parameter in generics.type_params_mut() {
         parameter.bounds.push(parse_quote!(#private::ToolInput));
     }
+    for parameter in generics.lifetimes_mut() {
+        parameter.bounds.push(parse_quote!('static));
+    }
     let (impl_generics, type_generics, where_clause) = generics.split_for_impl();
     let (name, mistakes, never_runs) = (&item.ident, list.into_items(private), never_runs());
     quote! {

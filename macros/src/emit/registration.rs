@@ -84,7 +84,7 @@ pub(crate) fn tool_set(ToolList { krate, tools }: &ToolList) -> TokenStream {
 pub(crate) fn toolbox(toolbox: Toolbox, block: &ImplBlock, list: Checklist) -> TokenStream {
     let Toolbox { private, scope, collector, tools } = toolbox;
     let mistakes = list.into_items(&private);
-    if tools.is_empty() {
+    if block.header.trait_.is_some() {
         return mistakes;
     }
     let additions = tools.into_iter().map(|(conditions, model, list)| {

@@ -40,7 +40,10 @@ pub(crate) fn entries(tokens: TokenStream) -> Vec<Entry> {
         }
         Ok(entries)
     };
-    parser.parse2(flatten(tokens)).unwrap_or_default()
+    // syn reports tokens left over inside a group, as in `a[1 2]`, only for the list as a whole.
+    let unreadable =
+        |_| vec![Entry { key: None, value: Value::Unreadable, tokens: tokens.clone() }];
+    parser.parse2(flatten(tokens.clone())).unwrap_or_else(unreadable)
 }
 
 /// Opens the invisible group that `macro_rules!` puts around a whole `$entry:meta`.
@@ -109,35 +112,4 @@ pub(crate) fn ungroup(mut expr: &syn::Expr) -> &syn::Expr {
             _ => return expr,
         }
     }
-}
-
-/// Tokens as a person would type them, for a `help:` line.
-pub(crate) fn source_text(tokens: &impl ToTokens) -> String {
-    let mut text = String::new();
-    let mut after_word = false;
-    for token in tokens.to_token_stream() {
-        let is_word = matches!(token, TokenTree::Ident(_) | TokenTree::Literal(_));
-        if is_word && after_word {
-            text.push(' ');
-        }
-        after_word = is_word;
-        match token {
-            TokenTree::Group(group) => {
-                let (open, close) = match group.delimiter() {
-                    Delimiter::Parenthesis => ("(", ")"),
-                    Delimiter::Bracket => ("[", "]"),
-                    Delimiter::Brace => ("{", "}"),
-                    Delimiter::None => ("", ""),
-                };
-                text.extend([open, &source_text(&group.stream()), close]);
-            }
-            TokenTree::Punct(punct) => match punct.as_char() {
-                '=' => text.push_str(" = "),
-                mark @ (',' | ';') => text.extend([mark, ' ']),
-                mark => text.push(mark),
-            },
-            word => text.push_str(&word.to_string()),
-        }
-    }
-    text.trim_end().to_owned()
 }

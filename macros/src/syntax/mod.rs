@@ -3,9 +3,11 @@
 mod entry;
 mod function;
 mod impl_block;
+mod source_text;
 mod tool_list;
 
-pub(crate) use entry::{Entry, Value, entries, source_text, ungroup};
+pub(crate) use entry::{Entry, Value, entries, ungroup};
 pub(crate) use function::{Function, Parameter};
 pub(crate) use impl_block::{ImplBlock, Member};
+pub(crate) use source_text::source_text;
 pub(crate) use tool_list::ToolList;

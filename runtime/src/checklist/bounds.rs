@@ -2,20 +2,19 @@
 //!
 //! A `path` leads from a field to one level of its bounds: `e` for `each(..)`, `k` for `keys(..)`.
 
+use super::input::decodable;
 use super::message::{Message, equal, fail};
-use crate::input::{Bounds, Derived, Field, Layout, Literal, Number, Shape};
+use crate::input::{Bounds, Field, Literal, Number, Shape};
 
 /// Which parts of a level the author wrote, rightly or not.
-pub struct Written {
-    pub parentheses: bool,
-    pub lower: bool,
-    pub upper: bool,
-    pub each: bool,
-    pub keys: bool,
+struct Written {
+    lower: bool,
+    upper: bool,
+    each: bool,
+    keys: bool,
 }
 
-const NOTHING: Written =
-    Written { parentheses: false, lower: false, upper: false, each: false, keys: false };
+const NOTHING: Written = Written { lower: false, upper: false, each: false, keys: false };
 
 /// The keys of a shape's limits, and the values to suggest for them.
 struct Keys {
@@ -56,18 +55,26 @@ const fn level<'a>(field: &'a Field, path: &[u8]) -> Option<(&'a Shape, &'a Boun
 
 /// Reports all that one level lacks, with what to add.
 #[track_caller]
-pub const fn bounded(field: &Field, path: &str, written: Written) {
+pub const fn bounded(
+    field: &Field,
+    path: &str,
+    has_parentheses: bool,
+    lower: bool,
+    upper: bool,
+    each: bool,
+    keys: bool,
+) {
     if path.is_empty() {
         decodable(field);
     }
     let Some((shape, bounds)) = level(field, path.as_bytes()) else { return };
     let mut missing = Message::new();
     let default = if path.is_empty() { field.default } else { None };
-    suggest(shape, bounds, default, &written, &mut missing);
+    suggest(shape, bounds, default, &Written { lower, upper, each, keys }, &mut missing);
     if missing.is_empty() {
         return;
     }
-    if written.parentheses {
+    if has_parentheses {
         fail(
             "the bounds of `{}` are incomplete\nhelp: add `{}` inside the parentheses",
             &[field.name, missing.as_str()],
@@ -82,81 +89,6 @@ pub const fn bounded(field: &Field, path: &str, written: Written) {
         );
     }
     fail("`{}` has no bounds\nhelp: add `#[bounds({})]` above it", &[field.name, missing.as_str()]);
-}
-
-#[track_caller]
-const fn decodable(field: &Field) {
-    let mut shape = &field.shape;
-    if let Shape::Unknown = shape {
-        fail(
-            "the type of `{}` cannot be read from arguments\n\
-             help: add `#[derive(ToolInput)]` to the definition of the type\n\
-             note: or implement Deserialize and JsonSchema for it, and bound it with max_bytes",
-            &[field.name],
-        );
-    }
-    while let Shape::Optional(inner)
-    | Shape::List { item: inner, .. }
-    | Shape::Map { value: inner, .. } = shape
-    {
-        if let Shape::Map { key, .. } = shape
-            && !is_key(key)
-        {
-            fail(
-                "the keys of `{}` cannot be the keys of a JSON object\n\
-                 help: write `String` for the type of the keys\n\
-                 note: a key is text, an integer, an enum without data, or a newtype of one",
-                &[field.name],
-            );
-        }
-        shape = inner;
-        if shape.is_injected() {
-            not_from_model(field);
-        }
-    }
-}
-
-const fn is_key(shape: &Shape) -> bool {
-    matches!(
-        shape,
-        Shape::Text
-            | Shape::Integer { .. }
-            | Shape::Opaque { .. }
-            | Shape::Derived(Derived {
-                layout: Layout::Newtype | Layout::Enum { tag: None, has_data: false },
-                ..
-            })
-    )
-}
-
-#[track_caller]
-pub const fn sent_by_model(field: &Field) {
-    if field.shape.is_injected() {
-        not_from_model(field);
-    }
-}
-
-#[track_caller]
-const fn not_from_model(field: &Field) {
-    fail(
-        "`{}` holds a `Context` or a `Window`, which no model can send\n\
-         help: write `Context` or `Window` as the whole type of a parameter of the tool",
-        &[field.name],
-    );
-}
-
-#[track_caller]
-pub const fn beside_tag(field: &Field, ty: &str) {
-    if !matches!(
-        field.shape,
-        Shape::Unknown | Shape::Derived(Derived { layout: Layout::Struct, .. })
-    ) {
-        fail(
-            "a tag needs named fields to stand beside, and `{}` has none\n\
-             help: write `{ value: {} }` for the parentheses",
-            &[field.name, ty],
-        );
-    }
 }
 
 /// Writes the keys that a level lacks, with values that agree with what is there.
@@ -200,7 +132,7 @@ pub(super) const fn toward(value: i128, other: Option<Number>, up: bool) -> i128
     if (whole > value) == up { whole } else { value }
 }
 
-const fn clamp(value: i128, shape: &Shape) -> i128 {
+pub(super) const fn clamp(value: i128, shape: &Shape) -> i128 {
     let (min, max) = match *shape {
         Shape::Integer { min, max } => (min, max),
         Shape::Float { .. } => (i64::MIN as i128, i64::MAX as i128),
@@ -268,7 +200,9 @@ pub const fn limit(field: &Field, path: &str, key: &str, text: &str, alone: bool
         && fits(min, shape)
         && value.is_less_than(min)
     {
-        let enough = Message::of_int(toward(i128::MIN, Some(min), true));
+        let default = if path.is_empty() { super::given::measure(field.default) } else { None };
+        let enough = toward(toward(i128::MIN, Some(min), true), default, true);
+        let enough = Message::of_int(clamp(enough, shape));
         fail(
             "no value of `{}` is allowed: its upper bound is below its lower bound\n\
              help: write `{} = {}`",

@@ -1,6 +1,6 @@
 //! Whether a default or an example is a value that the parameter would accept.
 
-use super::bounds::{fits, toward};
+use super::bounds::{clamp, fits, toward};
 use super::message::{Message, equal, fail};
 use crate::input::{Bounds, Derived, Field, Layout, Literal, Number, Shape};
 
@@ -22,31 +22,48 @@ const fn check(field: &Field, given: Option<Literal>, key: &str, text: &str) {
         return;
     }
     let mut instead = Message::new();
-    match (shape, field.bounds.min) {
-        (Shape::Bool, _) => instead.push("false"),
-        (Shape::Integer { .. } | Shape::Float { .. }, min @ Some(Number::Int(_))) => {
-            instead.push_int(toward(i128::MIN, min, true));
+    match *shape {
+        Shape::Bool => instead.push("false"),
+        Shape::Integer { .. } | Shape::Float { .. } => {
+            let (given, Bounds { min, max, .. }) = (measure(Some(given)), field.bounds);
+            let whole = toward(toward(0, given, true), given, false);
+            let nearest = clamp(toward(toward(whole, max, false), min, true), shape);
+            if is_within(Literal::Number(Number::Int(nearest)), &field.bounds) {
+                instead.push_int(nearest);
+            }
         }
-        (
-            Shape::Derived(Derived {
-                unit_names: [first, ..],
-                layout: Layout::Enum { tag: None, .. },
-                ..
-            }),
-            _,
-        ) => {
-            instead.push("\"");
-            instead.push(first);
-            instead.push("\"");
-        }
-        _ => fail(
+        Shape::Derived(Derived {
+            unit_names: names @ [_, ..],
+            layout: Layout::Enum { tag: None, .. },
+            ..
+        }) => not_a_choice(field, key, names),
+        _ => {}
+    }
+    if instead.is_empty() {
+        fail(
             "the {} of `{}` is not a value that its type and bounds allow\nhelp: remove `{} = {}`",
             &[key, field.name, key, text],
-        ),
+        );
     }
     fail(
         "the {} of `{}` is outside what it accepts\nhelp: write `{} = {}`",
         &[key, field.name, key, instead.as_str()],
+    );
+}
+
+#[track_caller]
+const fn not_a_choice(field: &Field, key: &str, names: &[&str]) {
+    let (mut choices, mut rest) = (Message::new(), names);
+    while let [name, others @ ..] = rest {
+        choices.push(if choices.is_empty() { "" } else { ", " });
+        choices.push(name);
+        rest = others;
+    }
+    fail(
+        "the {} of `{}` is not one of its choices\n\
+         help: write `{} = \"{}\"`\n\
+         note: the choices are {}",
+        &[key, field.name, key, names[0], choices.as_str()],
     );
 }
 

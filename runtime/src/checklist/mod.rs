@@ -9,14 +9,18 @@
 
 mod bounds;
 mod given;
+mod input;
 mod message;
 mod output;
 mod tool;
 
-pub use bounds::{Written, beside_tag, bounded, inner, limit, pattern, sent_by_model};
+pub use bounds::{bounded, inner, limit, pattern};
 pub use given::{default, example};
+pub use input::{beside_tag, sent_by_model};
 pub use message::mistake;
-pub use output::{default_items, max_items, no_max_items, no_truncate, paging, returnable, role};
+pub use output::{
+    convertible, default_items, max_items, no_max_items, no_truncate, paging, returnable, role,
+};
 pub use tool::{
     at_least, field_doc, no_cause, no_effect, no_failure, no_timeout, stoppable, tool_doc, unnamed,
 };

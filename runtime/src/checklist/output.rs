@@ -8,11 +8,36 @@ const fn is_known(contract: &Contract) -> bool {
     !matches!(contract.output.kind, OutputKind::Unknown)
 }
 
-/// `success` is the return type without its `Result`.
+/// Whether it returns a list. Of a type that was refused, there is only the spelling to go by.
+const fn is_list(contract: &Contract, seems_list: bool) -> bool {
+    if is_known(contract) { contract.output.is_list() } else { seems_list }
+}
+
 #[track_caller]
-pub const fn returnable(contract: &Contract, success: &str, is_output: bool, fits_json: bool) {
+pub const fn convertible(error: &str, converts: bool) {
+    if !converts {
+        fail(
+            "`{}` does not convert into a `Failure`\n\
+             help: add `#[derive(ToolFailure)]` to the definition of the type\n\
+             note: any Error that is Send and Sync converts too, as an internal failure",
+            &[error],
+        );
+    }
+}
+
+/// `success` is the return type without its `Result`. The error type has a question of its own if
+/// it is spelt out.
+#[track_caller]
+pub const fn returnable(
+    contract: &Contract,
+    success: &str,
+    is_output: bool,
+    fits_json: bool,
+    error_is_asked: bool,
+) {
     match (is_known(contract), is_output, fits_json) {
         (true, ..) => {}
+        (false, true, _) if error_is_asked => {}
         (false, true, _) => fail(
             "the error type of `{}` does not convert into a `Failure`\n\
              help: add `#[derive(ToolFailure)]` to the definition of the error type\n\
@@ -35,11 +60,12 @@ pub const fn returnable(contract: &Contract, success: &str, is_output: bool, fit
 }
 
 #[track_caller]
-pub const fn no_truncate(name: &str, contract: Option<&Contract>) {
-    let items = match contract {
-        Some(contract) if contract.output.is_list() => "max_items = 50, ",
-        _ => "",
+pub const fn no_truncate(name: &str, seems_list: bool, contract: Option<&Contract>) {
+    let is_list = match contract {
+        Some(contract) => is_list(contract, seems_list),
+        None => seems_list,
     };
+    let items = if is_list { "max_items = 50, " } else { "" };
     fail(
         "`{}` does not declare how large its reply may be\n\
          help: add `truncate({}max_bytes = 8_000)` to the attribute",
@@ -48,8 +74,8 @@ pub const fn no_truncate(name: &str, contract: Option<&Contract>) {
 }
 
 #[track_caller]
-pub const fn no_max_items(contract: &Contract) {
-    if contract.output.is_list() {
+pub const fn no_max_items(contract: &Contract, seems_list: bool) {
+    if is_list(contract, seems_list) {
         let items = match contract.default_items {
             Some(default) if default > 50 => default,
             _ => 50,

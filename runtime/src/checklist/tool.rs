@@ -31,13 +31,13 @@ pub const fn field_doc(name: &str, doc: &str, is_injected: bool) {
 }
 
 #[track_caller]
-pub const fn unnamed(field: &Field) {
+pub const fn unnamed(field: &Field, instead: &str) {
     if !field.shape.is_injected() {
         fail(
             "a parameter needs a plain name for the model to call it by\n\
-             help: write `value`\n\
+             help: write `{}`\n\
              note: take it apart inside the function",
-            &[],
+            &[instead],
         );
     }
 }
