@@ -33,6 +33,8 @@ pub(crate) enum Flaw {
     Name,
     #[error("its tags are not words")]
     Tags,
+    #[error("its tags are blank, or start with #, which begins a comment")]
+    BlankTags,
     #[error("its score is {0}, which is not a number")]
     Score(String),
     #[error("its name is already that of {0}")]
@@ -53,7 +55,7 @@ impl Flaw {
             Self::Missing(_) => "Give it a name, tags and a score; `tags: []` means no tags.",
             Self::Repeated(_) => "Remove one of them.",
             Self::Name => "Write a short name, such as `name: small-commits`.",
-            Self::Tags => "Write them as `tags: [git, review]`.",
+            Self::Tags | Self::BlankTags => "Write `tags: [git, review]`, or `tags: []` for none.",
             Self::Score(_) => "Write a plain number, such as `score: 7.5`.",
             Self::Duplicate(_) => "Rename one of the two rules.",
         }

@@ -50,7 +50,7 @@ impl Rules {
         #[bounds(min_len = 1, max_len = 100, example = "rust")]
         keyword: String,
         context: Context,
-    ) -> Result<Page<Metadata, Unread>, Failure> {
+    ) -> Result<Page<Metadata, Option<Unread>>, Failure> {
         if keyword.trim().is_empty() {
             return Err(Failure::invalid("keyword", "it is blank", "Send a word, such as a tag."));
         }
@@ -62,15 +62,16 @@ impl Rules {
             page = page.hint(catalog.advice_for(&keyword));
         }
         let broken = catalog.broken();
-        let broken_files = broken.iter().take(MAX_BROKEN_SHOWN).cloned().collect::<Vec<_>>();
-        if !broken.is_empty() {
-            page = page.cut(format!(
-                "{} of the files could not be searched; meta.broken_files names {}",
-                broken.len(),
-                broken_files.len()
-            ));
+        if broken.is_empty() {
+            return Ok(page.meta(None));
         }
-        Ok(page.meta(Unread { broken_files }))
+        let broken_files: Vec<_> = broken.iter().take(MAX_BROKEN_SHOWN).cloned().collect();
+        let page = page.cut(format!(
+            "{} of the files could not be searched; meta.broken_files names {}",
+            broken.len(),
+            broken_files.len()
+        ));
+        Ok(page.meta(Some(Unread { broken_files })))
     }
 
     /// Gives the Markdown text of one rule.

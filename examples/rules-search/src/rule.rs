@@ -109,8 +109,9 @@ fn name(value: &Yaml) -> Result<String, Flaw> {
 
 /// A list, or one line that is split at commas or semicolons or, if it has none, at spaces.
 fn tags(value: &Yaml) -> Result<Vec<String>, Flaw> {
-    let mut tags = match value {
-        Yaml::Null => Vec::new(),
+    let mut tags: Vec<_> = match value {
+        // In YAML `tags: #git` is a comment, so taking a blank for no tags would lose them.
+        Yaml::Null => return Err(Flaw::BlankTags),
         Yaml::Array(tags) => tags.iter().map(scalar).collect::<Option<_>>().ok_or(Flaw::Tags)?,
         line => {
             let line = scalar(line).ok_or(Flaw::Tags)?;

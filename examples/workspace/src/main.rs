@@ -1,3 +1,41 @@
-//! workspace
+//! Serves one folder on standard input and output.
 
-fn main() {}
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::Parser;
+use workspace::Options;
+
+/// Serves the files under ROOT over MCP on stdio.
+#[derive(Parser)]
+#[command(version)]
+struct Arguments {
+    /// The folder that the file tools are confined to
+    root: PathBuf,
+    /// Add tools that run programs. They are NOT confined to ROOT
+    #[arg(long)]
+    allow_commands: bool,
+    /// Offer no tool that writes, deletes or runs programs
+    #[arg(long)]
+    read_only: bool,
+}
+
+#[tokio::main]
+async fn main() -> ExitCode {
+    let Arguments { root, allow_commands, read_only } = Arguments::parse();
+    if allow_commands && read_only {
+        eprintln!("warning: --read-only overrides --allow-commands, since a program can write");
+    }
+    let server = match workspace::server(&root, Options { allow_commands, read_only }) {
+        Ok(server) => server,
+        Err(error) => {
+            eprintln!("error: cannot open {root:?}: {error}. ROOT must be a folder that exists.");
+            return ExitCode::from(2);
+        }
+    };
+    if let Err(error) = server.serve_stdio().await {
+        eprintln!("error: {error}");
+        return ExitCode::FAILURE;
+    }
+    ExitCode::SUCCESS
+}

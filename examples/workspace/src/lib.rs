@@ -1,0 +1,44 @@
+//! An MCP server for the files under one folder, with an opt-in command runner.
+
+mod draft;
+mod pager;
+mod problem;
+mod replace;
+mod root;
+mod scan;
+mod tools;
+mod walk;
+
+use std::io;
+use std::path::Path;
+use std::sync::Arc;
+
+use failure_first::Server;
+
+use crate::root::Root;
+use crate::tools::{Browser, Editor, Reader, Runner, Searcher};
+
+/// What the server may do. The default is to read and write files, and to run nothing.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Options {
+    /// Adds the tools that run programs, which are not confined to the root.
+    pub allow_commands: bool,
+    /// Refuses every tool that writes, deletes or runs programs.
+    pub read_only: bool,
+}
+
+/// A server confined to the folder `root`. It fails if that cannot be opened.
+pub fn server(root: &Path, options: Options) -> io::Result<Server> {
+    let root = Arc::new(Root::open(root)?);
+    let mut tools = Reader::tools(Reader(root.clone()))
+        .and(Browser::tools(Browser(root.clone())))
+        .and(Searcher::tools(Searcher(root.clone())))
+        .and(Editor::tools(Editor::new(root.clone())));
+    if options.allow_commands && !options.read_only {
+        tools = tools.and(Runner::tools(Runner(root.clone())));
+    }
+    let server = Server::new("workspace", env!("CARGO_PKG_VERSION"))
+        .with_instructions(format!("Paths are relative to the root, {}.", root.path().display()))
+        .with_tools(tools);
+    Ok(if options.read_only { server.read_only() } else { server })
+}

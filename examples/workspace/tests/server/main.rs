@@ -1,0 +1,14 @@
+//! The real binary, called through rmcp's client over stdio.
+
+mod browsing;
+#[cfg(unix)]
+mod commands;
+#[cfg(unix)]
+mod confinement;
+mod editing;
+#[cfg(target_os = "linux")]
+mod memory;
+mod reading;
+mod searching;
+mod session;
+mod startup;

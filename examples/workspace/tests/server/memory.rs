@@ -1,0 +1,65 @@
+//! The server's peak memory on small and on large inputs.
+
+use std::fs::{self, File};
+use std::io::Write;
+
+use serde_json::json;
+
+use crate::session::Session;
+
+const MAX_GROWTH_KIB: u64 = 8 * 1024;
+
+fn peak_kib(session: &Session) -> u64 {
+    let status = fs::read_to_string(format!("/proc/{}/status", session.server.id().unwrap()));
+    let status = status.unwrap();
+    let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")).unwrap();
+    peak.trim().trim_end_matches(" kB").parse().unwrap()
+}
+
+/// Lists a page, finds and searches through the whole tree, and deletes it.
+async fn tree(files: usize, per_folder: usize) -> u64 {
+    let session = Session::start(&[]).await;
+    let path = |number| format!("tree/{:04}/file-{number:06}.txt", number / per_folder);
+    (0..files).for_each(|number| session.write(&path(number), format!("<{number}>\n")));
+    let last = [path(files - 1)];
+
+    let page = session.ok("list_directory", json!({"path": "tree/0000"})).await;
+    assert_eq!(page["total"], per_folder.min(files));
+    assert_eq!(session.paths("find_files", json!({"glob": last[0]})).await, last);
+    assert_eq!(session.paths("search", json!({"pattern": format!("<{}>", files - 1)})).await, last);
+    let deleted = session.ok("delete_files", json!({"paths": ["tree"], "recursive": true})).await;
+    assert_eq!(deleted["succeeded"], json!(["tree"]));
+    peak_kib(&session)
+}
+
+/// Reads both ends of the file, searches it, and edits its last word.
+async fn file(kilobytes: usize, line_end: &str) -> u64 {
+    let session = Session::start(&[]).await;
+    let kilobyte = ("x".repeat(99) + line_end).repeat(10);
+    let mut file = File::create(session.root.join("big")).unwrap();
+    (0..kilobytes).for_each(|_| file.write_all(kilobyte.as_bytes()).unwrap());
+    file.write_all(b"needle").unwrap();
+
+    assert_eq!(session.ok("read_files", json!({"paths": ["big"]})).await["complete"], false);
+    let hits = session.items("search", json!({"pattern": "needle"})).await;
+    assert_eq!(hits[0]["line"], kilobyte.matches('\n').count() * kilobytes + 1);
+    session.ok("edit_file", json!({"path": "big", "old_text": "needle", "new_text": "pin"})).await;
+    let end = session.ok("read_file", json!({"path": "big", "offset": kilobytes * 1000})).await;
+    assert_eq!(end["text"], "pin");
+    peak_kib(&session)
+}
+
+#[tokio::test]
+#[ignore = "takes minutes, and 2 GB of disk"]
+async fn memory_stays_flat() {
+    let figures = [
+        ("100 or 100,000 files, 100 to a folder", tree(100, 100).await, tree(100_000, 100).await),
+        ("100 or 100,000 files, in one folder", tree(100, 100).await, tree(100_000, 100_000).await),
+        ("100 kB or 1 GB, in lines", file(100, "\n").await, file(1_000_000, "\n").await),
+        ("100 kB or 1 GB, with no line end", file(100, " ").await, file(1_000_000, " ").await),
+    ];
+    for (input, small, large) in figures {
+        println!("{input}: peak RSS {small} KiB, {large} KiB");
+    }
+    assert!(figures.iter().all(|(_, small, large)| *large < small + MAX_GROWTH_KIB));
+}

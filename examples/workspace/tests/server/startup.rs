@@ -1,0 +1,50 @@
+//! The command line, and the tools that it offers.
+
+use std::process::Command;
+
+use failure_first::testing::check_boundaries;
+use serde_json::json;
+use workspace::Options;
+
+use crate::session::{BINARY, Session};
+
+#[tokio::test]
+async fn every_tool_keeps_its_contract_at_the_edges() {
+    let root = tempfile::tempdir().unwrap();
+    std::fs::write(root.path().join("a.rs"), "a\n").unwrap();
+    let options = Options { allow_commands: true, ..Options::default() };
+    let tried = check_boundaries(&workspace::server(root.path(), options).unwrap()).await.unwrap();
+    assert!(tried > 100, "only {tried} cases");
+}
+
+#[tokio::test]
+async fn commands_are_offered_only_on_request() {
+    let plain = Session::start(&[]).await.tool_names().await;
+    let mut added = Session::start(&["--allow-commands"]).await.tool_names().await;
+    added.retain(|name| !plain.contains(name));
+    assert_eq!(
+        added,
+        ["run_command", "run_long_command", "start_command", "task_cancel", "task_status"]
+    );
+}
+
+#[tokio::test]
+async fn read_only_overrides_commands_and_refuses_writes() {
+    let session = Session::start(&["--read-only", "--allow-commands"]).await;
+    let readers = ["find_files", "list_directory", "read_file", "read_files", "search"];
+    assert_eq!(session.tool_names().await, readers);
+    session.write("a", "kept");
+    session.fails("write_file", json!({"path": "a", "content": ""}), "EXEC_DENIED", "").await;
+    session.fails("delete_files", json!({"paths": ["a"]}), "EXEC_DENIED", "").await;
+    assert_eq!(session.read("a"), "kept");
+}
+
+#[test]
+fn a_root_that_is_no_folder_stops_the_start() {
+    for root in ["no such folder", "Cargo.toml"] {
+        let output = Command::new(BINARY).arg(root).output().unwrap();
+        let error = String::from_utf8(output.stderr).unwrap();
+        assert_eq!(output.status.code(), Some(2));
+        assert!(error.contains(root) && error.contains("must be a folder"), "{error}");
+    }
+}
