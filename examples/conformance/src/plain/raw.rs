@@ -12,6 +12,12 @@ pub fn tools() -> Vec<Tool> {
     vec![
         without_arguments("test_embedded_resource", "Gives an embedded resource."),
         without_arguments("test_multiple_content_types", "Gives text, an image and a resource."),
+        // One scenario compares the whole text, so it cannot be in an envelope.
+        wire!({
+            "name": "greet",
+            "description": "Says hello.",
+            "inputSchema": {"type": "object", "properties": {"name": string}},
+        }),
         wire!({
             "name": "json_schema_2020_12_tool",
             "description": "Repeats its arguments. Its schema uses references and conditions.",
@@ -72,6 +78,10 @@ pub fn call(call: &CallToolRequestParams) -> Option<Outcome<CallToolResponse>> {
             {"type": "image", "data": pixel_base64(), "mimeType": "image/png"},
             embedded,
         ]}),
+        "greet" => {
+            let name = call.arguments.as_ref().and_then(|given| given.get("name")?.as_str());
+            text(format!("Hello, {}!", name.unwrap_or("stranger")))
+        }
         "json_schema_2020_12_tool" | "routed_by_header" => text(json!(call.arguments).to_string()),
         "breaks_its_schema" => CallToolResult::structured(json!({"value": 1})),
         _ => return None,

@@ -15,7 +15,6 @@ pub fn tools() -> ToolSet {
         test_error_handling,
         test_tool_with_progress,
         test_reconnection,
-        greet,
         slow_compute,
     ]
 }
@@ -58,16 +57,6 @@ async fn test_tool_with_progress(context: Context) {
 #[failure_first_tool(effect(read_only), timeout(cancel, after = "20s"), truncate(max_bytes = 512))]
 async fn test_reconnection() {
     sleep(Duration::from_millis(100)).await;
-}
-
-/// Says hello.
-#[failure_first_tool(effect(read_only), timeout(cancel, after = "20s"), truncate(max_bytes = 512))]
-async fn greet(
-    /// Whom to greet.
-    #[bounds(min_len = 1, max_len = 50)]
-    name: String,
-) -> String {
-    format!("Hello, {name}!")
 }
 
 /// Waits, and becomes a task if that takes long.

@@ -1,0 +1,109 @@
+// The official TypeScript clients take every kind of reply.
+
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { test } from "node:test";
+import { z } from "zod";
+
+import { type Client, connections } from "./connections.ts";
+import { assertFits, failure, Fields, success } from "./replies.ts";
+
+const Call = z.object({ name: z.string(), tool: z.string(), arguments: Fields });
+const Case = z.union([
+  Call.extend({ data: Fields, blocks: z.array(Fields).default([]) }),
+  Call.extend({ text: z.string(), failure: Fields }),
+]);
+const cases = z
+  .array(Case)
+  .nonempty()
+  .parse(JSON.parse(readFileSync(new URL("../cases.json", import.meta.url), "utf8")));
+
+async function check(client: Client, expected: z.infer<typeof Case>): Promise<void> {
+  if ("data" in expected) {
+    const { data, blocks } = expected;
+    assertFits(await success(client, expected.tool, expected.arguments), { data, blocks });
+    return;
+  }
+  const { text, facts } = await failure(client, expected.tool, expected.arguments);
+  assertFits(text, expected.text);
+  for (const [key, value] of Object.entries(expected.failure)) assertFits(facts[key], value);
+}
+
+async function pages(client: Client, tool: string, given: Fields, by: string): Promise<Fields[]> {
+  const all: Fields[] = [];
+  for (let position = {}; all.length < 100; ) {
+    const { data } = await success(client, tool, { ...given, ...position });
+    all.push(data);
+    if (data.complete) return all;
+    position = { [by]: data[`next_${by}`] };
+  }
+  assert.fail(`the pages of ${tool} do not end`);
+}
+
+const flows: Record<string, (client: Client) => Promise<void>> = {
+  async "the tools are listed with their output schemas"(client) {
+    const { tools } = await client.listTools();
+    for (const name of [...cases.map((it) => it.tool), "task_status", "task_cancel"]) {
+      assert.ok(tools.find((tool) => tool.name === name)?.outputSchema, name);
+    }
+  },
+
+  // Without this, the other tests could pass with a client that checks nothing.
+  async "the client refuses a reply that breaks its schema"(client) {
+    await assert.rejects(client.callTool({ name: "breaks_its_schema", arguments: {} }), /schema/);
+  },
+
+  async "an unknown tool is a protocol error"(client) {
+    await assert.rejects(client.callTool({ name: "absent", arguments: {} }), { code: -32602 });
+  },
+
+  async "cursors lead through every row"(client) {
+    const rows = (await pages(client, "planets", {}, "cursor")).flatMap((page) => page.items);
+    assert.deepEqual(rows, [["Mercury", 0], ["Venus", 0], ["Earth", 1], ["Mars", 2]]);
+  },
+
+  async "offsets lead through a whole text"(client) {
+    const parts = await pages(client, "numbered_lines", { count: 100 }, "offset");
+    const lines = Array.from({ length: 100 }, (_, index) => `línea ${index + 1} 🦀\n`);
+    assert.ok(parts.length > 1);
+    assert.equal(parts.map((part) => part.text).join(""), lines.join(""));
+  },
+
+  async "task_status gives the reply of an async tool"(client) {
+    const { data: handle } = await success(client, "count_later", { to: 3, limit: 5 });
+    assertFits(handle, { complete: false, notice: "~.", task_id: "~.", status: "working" });
+    const wait = { task_id: handle.task_id, wait_seconds: 45 };
+    const { data } = await success(client, "task_status", wait);
+    assertFits(data, { complete: true, returned: 3, total: 3, items: [1, 2, 3] });
+  },
+
+  async "a task shows its progress, and can be cancelled"(client) {
+    const { task_id } = (await success(client, "count_later", { to: 2000 })).data;
+    let status: Fields = {};
+    for (let tries = 0; !status.progress && tries < 300; tries++) {
+      status = (await success(client, "task_status", { task_id, wait_seconds: 0.1 })).data;
+    }
+    assert.equal(status.status, "working");
+    assert.partialDeepStrictEqual(status.progress, { total: 2000, message: "counting" });
+    assert.equal((await failure(client, "task_cancel", { task_id })).facts.code, "TASK_CANCELLED");
+  },
+
+  async "work goes on past a timeout"(client) {
+    const { facts } = await failure(client, "slow_compute", { seconds: 2, label: "slow" });
+    assert.equal(facts.code, "TIMEOUT_STILL_RUNNING");
+    const wait = { task_id: facts.task_id, wait_seconds: 45 };
+    const { data } = await success(client, "task_status", wait);
+    assertFits(data, { complete: true, text: "slow took 2 s" });
+  },
+};
+
+for (const [label, connect] of Object.entries(connections)) {
+  await test(label, async (suite) => {
+    const client = await connect();
+    suite.after(() => client.close());
+    // A client checks replies only against the schemas that it has listed.
+    await client.listTools();
+    for (const it of cases) await suite.test(it.name, () => check(client, it));
+    for (const [name, flow] of Object.entries(flows)) await suite.test(name, () => flow(client));
+  });
+}
