@@ -1,0 +1,211 @@
+//! A server on Streamable HTTP, with one keep-alive connection for each call in flight.
+
+use std::cell::Cell;
+use std::io::{BufRead, Write};
+use std::net::{Ipv4Addr, SocketAddr};
+use std::time::Instant;
+
+use anyhow::{Context, Result, ensure};
+use futures::future::try_join_all;
+use serde_json::json;
+use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
+use tokio::net::TcpStream;
+use tokio::runtime::Runtime;
+
+use super::exemplar::Exemplar;
+use super::{
+    INITIALIZED, LONE_ID, Launch, Load, Process, Request, SESSION_REVISION, Sample, result_of,
+};
+
+const STATELESS_REVISION: &str = "2026-07-28";
+
+#[derive(Clone, Copy)]
+pub enum Revision {
+    /// `initialize`, then a session id on every request.
+    Session,
+    Stateless,
+}
+
+impl Revision {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Session => SESSION_REVISION,
+            Self::Stateless => STATELESS_REVISION,
+        }
+    }
+}
+
+pub struct HttpServer {
+    process: Process,
+    address: SocketAddr,
+    runtime: Runtime,
+}
+
+impl HttpServer {
+    /// Starts a server that prints its port.
+    pub fn start(launch: &Launch) -> Result<Self> {
+        let (process, _, mut output) = launch.start()?;
+        let mut port = String::new();
+        output.read_line(&mut port)?;
+        let port: u16 = port.trim().parse().with_context(|| process.gone())?;
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_io().build()?;
+        Ok(Self { process, address: (Ipv4Addr::LOCALHOST, port).into(), runtime })
+    }
+
+    pub fn measure(&self, revision: Revision, load: Load<'_>) -> Result<Sample> {
+        let connecting = (0..load.in_flight).map(|_| Connection::open(self.address));
+        let mut connections = self.runtime.block_on(try_join_all(connecting))?;
+        let (headers, request) =
+            self.runtime.block_on(connections[0].prepare(revision, load.request))?;
+        let first = self.runtime.block_on(connections[0].call(&headers, &request, LONE_ID))?;
+        let exemplar = Exemplar::new(first, load.expected)?;
+
+        // A session may refuse an id that it has seen, so the ids go on from the warm-up.
+        let next_id = Cell::new(0);
+        load.measure(&self.process, |load| {
+            let (first_id, started) = (next_id.get(), Instant::now());
+            let repeat = async |connection: &mut Connection| {
+                while load.wants_more(next_id.get() - first_id, started) {
+                    let id = next_id.replace(next_id.get() + 1);
+                    let answered =
+                        exemplar.id_of(connection.call(&headers, &request, id).await?)?;
+                    ensure!(answered == id, "call {id} got the reply to call {answered}");
+                }
+                Ok(())
+            };
+            self.runtime.block_on(try_join_all(connections.iter_mut().map(|it| repeat(it))))?;
+            Ok(next_id.get() - first_id)
+        })
+    }
+}
+
+struct Connection {
+    stream: BufReader<TcpStream>,
+    address: SocketAddr,
+    sending: Vec<u8>,
+    line: String,
+    /// The body of the request, and then that of the response.
+    body: Vec<u8>,
+    session: Option<String>,
+}
+
+impl Connection {
+    async fn open(address: SocketAddr) -> Result<Self> {
+        let stream = TcpStream::connect(address).await?;
+        stream.set_nodelay(true)?;
+        let stream = BufReader::with_capacity(1 << 15, stream);
+        let (sending, line, body) = Default::default();
+        Ok(Self { stream, address, sending, line, body, session: None })
+    }
+
+    /// The headers and the body that `request` has under `revision`.
+    async fn prepare(
+        &mut self,
+        revision: Revision,
+        request: &Request,
+    ) -> Result<(String, Request)> {
+        let mut headers = format!("MCP-Protocol-Version: {}\r\n", revision.name());
+        let mut params = request.params.clone();
+        match revision {
+            Revision::Session => {
+                result_of(self.call("", &Request::initialize(), LONE_ID).await?)?;
+                let session = self.session.take().context("the server gave no session id")?;
+                headers += &format!("Mcp-Session-Id: {session}\r\n");
+                self.body = INITIALIZED.into();
+                self.post(&headers).await?;
+            }
+            Revision::Stateless => {
+                let name = params["name"].as_str().context("the request names no tool")?;
+                headers += &format!("Mcp-Method: {}\r\nMcp-Name: {name}\r\n", request.method);
+                params["_meta"] = json!({
+                    "io.modelcontextprotocol/protocolVersion": STATELESS_REVISION,
+                    "io.modelcontextprotocol/clientInfo": {"name": "bench", "version": "1.0.0"},
+                    "io.modelcontextprotocol/clientCapabilities": {},
+                });
+            }
+        }
+        Ok((headers, Request::new(request.method, params)))
+    }
+
+    async fn call(&mut self, headers: &str, request: &Request, id: u64) -> Result<&[u8]> {
+        request.write(id, &mut self.body);
+        self.post(headers).await?;
+        message_in(&self.body).context("a response holds no message, or several")
+    }
+
+    async fn post(&mut self, headers: &str) -> Result<()> {
+        self.sending.clear();
+        write!(
+            self.sending,
+            "POST /mcp HTTP/1.1\r\nHost: {}\r\nContent-Type: application/json\r\n\
+             Accept: application/json, text/event-stream\r\n{headers}Content-Length: {}\r\n\r\n",
+            self.address,
+            self.body.len()
+        )?;
+        self.sending.append(&mut self.body);
+        self.stream.write_all(&self.sending).await?;
+
+        let status: u16 = self.read_line().await?.get(9..12).context("no status")?.parse()?;
+        let mut length = None;
+        while let Some((name, value)) = self.read_line().await?.split_once(':') {
+            if name.eq_ignore_ascii_case("content-length") {
+                length = Some(value.trim().parse()?);
+            } else if name.eq_ignore_ascii_case("mcp-session-id") {
+                self.session = Some(value.trim().into());
+            }
+        }
+        match length {
+            Some(length) => self.read_body(length).await?,
+            None => self.read_chunks().await?,
+        }
+        ensure!(status < 300, "HTTP {status}: {}", String::from_utf8_lossy(&self.body));
+        Ok(())
+    }
+
+    async fn read_chunks(&mut self) -> Result<()> {
+        loop {
+            let length = usize::from_str_radix(self.read_line().await?, 16)?;
+            self.read_body(length).await?;
+            self.read_line().await?;
+            if length == 0 {
+                return Ok(());
+            }
+        }
+    }
+
+    async fn read_body(&mut self, length: usize) -> Result<()> {
+        let start = self.body.len();
+        self.body.resize(start + length, 0);
+        self.stream.read_exact(&mut self.body[start..]).await?;
+        Ok(())
+    }
+
+    async fn read_line(&mut self) -> Result<&str> {
+        self.line.clear();
+        ensure!(self.stream.read_line(&mut self.line).await? > 0, "the server hung up");
+        Ok(self.line.trim_end())
+    }
+}
+
+/// The one message of a body that is JSON or an event stream.
+fn message_in(body: &[u8]) -> Option<&[u8]> {
+    if body.starts_with(b"{") {
+        return Some(body);
+    }
+    let data = str::from_utf8(body).ok()?.lines().filter_map(|line| line.strip_prefix("data:"));
+    let mut messages = data.map(str::trim).filter(|data| !data.is_empty());
+    messages.next().filter(|_| messages.next().is_none()).map(str::as_bytes)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_body_must_hold_exactly_one_message() {
+        assert_eq!(message_in(b"{}"), Some(&b"{}"[..]));
+        assert_eq!(message_in(b"data: \nid: 0\n\ndata: {}\nid: 1\n\n"), Some(&b"{}"[..]));
+        assert_eq!(message_in(b"data: {}\n\ndata: {}\n\n"), None);
+        assert_eq!(message_in(b""), None);
+    }
+}

@@ -1,0 +1,103 @@
+//! A server on a pair of pipes.
+
+use std::io::{BufRead, BufReader, Write};
+use std::process::{ChildStdin, ChildStdout};
+use std::time::Instant;
+
+use anyhow::{Context, Result, ensure};
+use serde_json::Value;
+
+use super::exemplar::Exemplar;
+use super::{INITIALIZED, LONE_ID, Launch, Ledger, Load, Process, Request, Sample, result_of};
+
+/// Reads and writes block, on one thread. So the requests in flight must fit a pipe's buffer.
+pub struct StdioServer {
+    pub process: Process,
+    pipes: Pipes,
+}
+
+struct Pipes {
+    input: Option<ChildStdin>,
+    output: BufReader<ChildStdout>,
+    line: Vec<u8>,
+    gone: String,
+}
+
+impl StdioServer {
+    /// Starts the server, and opens a session.
+    pub fn start(launch: &Launch) -> Result<Self> {
+        let (process, input, output) = launch.start()?;
+        let pipes = Pipes { input: Some(input), output, line: Vec::new(), gone: process.gone() };
+        let mut server = Self { process, pipes };
+        server.ask(&Request::initialize())?;
+        server.notify(INITIALIZED)?;
+        Ok(server)
+    }
+
+    /// The result of one request, which must succeed.
+    pub fn ask(&mut self, request: &Request) -> Result<Value> {
+        self.send(request, LONE_ID)?;
+        result_of(self.pipes.expect_line()?)
+    }
+
+    pub fn measure(&mut self, load: Load<'_>) -> Result<Sample> {
+        self.send(load.request, LONE_ID)?;
+        let exemplar = Exemplar::new(self.pipes.expect_line()?, load.expected)?;
+        load.measure(&self.process, |load| self.pipes.repeat(load, &exemplar))
+    }
+
+    pub fn send(&mut self, request: &Request, id: u64) -> Result<()> {
+        self.pipes.send(request, id)
+    }
+
+    pub fn notify(&mut self, line: &[u8]) -> Result<()> {
+        self.pipes.line = line.into();
+        self.pipes.write_line()
+    }
+
+    /// The next message, or `None` once the server has closed its output.
+    pub fn receive(&mut self) -> Result<Option<&[u8]>> {
+        Ok(self.pipes.read_line()?.then_some(&self.pipes.line))
+    }
+
+    /// Closes the server's input, which asks it to end.
+    pub fn hang_up(&mut self) {
+        self.pipes.input = None;
+    }
+}
+
+impl Pipes {
+    /// One write for each request, as real clients make.
+    fn repeat(&mut self, load: Load<'_>, exemplar: &Exemplar) -> Result<u64> {
+        let (mut ledger, started) = (Ledger::default(), Instant::now());
+        loop {
+            while ledger.owed() < load.in_flight && load.wants_more(ledger.sent(), started) {
+                self.send(load.request, ledger.open(false))?;
+            }
+            if ledger.owed() == 0 {
+                return ledger.close();
+            }
+            ledger.answer(exemplar.id_of(self.expect_line()?)?);
+        }
+    }
+
+    fn send(&mut self, request: &Request, id: u64) -> Result<()> {
+        request.write(id, &mut self.line);
+        self.write_line()
+    }
+
+    fn write_line(&mut self) -> Result<()> {
+        let input = self.input.as_mut().context("the server's input is closed")?;
+        input.write_all(&self.line).with_context(|| self.gone.clone())
+    }
+
+    fn read_line(&mut self) -> Result<bool> {
+        self.line.clear();
+        Ok(self.output.read_until(b'\n', &mut self.line)? > 0)
+    }
+
+    fn expect_line(&mut self) -> Result<&[u8]> {
+        ensure!(self.read_line()?, "{}", self.gone);
+        Ok(&self.line)
+    }
+}

@@ -1,0 +1,131 @@
+//! How long an author waits after an edit to a crate with many tools.
+
+mod source;
+
+use std::cell::Cell;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use anyhow::{Result, ensure};
+use nix::sys::resource::{UsageWho, getrusage};
+use nix::sys::time::TimeValLike;
+use serde_json::json;
+
+use self::source::Style;
+use crate::cargo;
+use crate::client::{Launch, Request, StdioServer};
+use crate::report::{self, Target, Verdict};
+use crate::rounds::{Effort, interleave, median};
+
+struct Crate {
+    label: &'static str,
+    name: &'static str,
+    style: Style,
+    tools: usize,
+    edits: Cell<usize>,
+}
+
+/// In seconds. CPU time is that of cargo, the compiler and the linker together.
+#[derive(Clone, Copy)]
+struct Times {
+    wall: f64,
+    cpu: f64,
+}
+
+pub fn run(effort: Effort) -> Result<()> {
+    let crates = [
+        ("rmcp, 100 tools", "rmcp_100", Style::Rmcp, 100),
+        ("failure-first, 100 functions", "functions_100", Style::Functions, 100),
+        ("failure-first, 100 methods", "methods_100", Style::Toolbox, 100),
+        ("failure-first, 1,000 functions", "functions_1000", Style::Functions, 1_000),
+    ];
+    let crates = crates.map(|(label, name, style, tools)| Crate {
+        label,
+        name,
+        style,
+        tools,
+        edits: Cell::new(0),
+    });
+    let folder = prepare(&crates)?;
+
+    let mut rows: Vec<_> = crates.iter().map(|it| vec![it.label.to_owned()]).collect();
+    let mut verdicts = Vec::new();
+    for verb in ["check", "build"] {
+        // This builds the dependencies, and fills the incremental cache.
+        for it in &crates {
+            it.edit_and_compile(verb, &folder)?;
+        }
+        let samples =
+            interleave(effort.rounds(3), &crates, |it| it.edit_and_compile(verb, &folder))?;
+        let times: [Times; 4] = std::array::from_fn(|index| Times {
+            wall: median(samples[index].iter().map(|times| times.wall)),
+            cpu: median(samples[index].iter().map(|times| times.cpu)),
+        });
+        for (row, Times { wall, cpu }) in rows.iter_mut().zip(times) {
+            row.extend([wall, cpu].map(|seconds| report::number(seconds, 2)));
+        }
+        let [rmcp, functions, methods, thousand] = times;
+        for (what, ours, base, limit) in [
+            ("100 functions against rmcp", functions, rmcp, 1.0),
+            ("100 methods against rmcp", methods, rmcp, 1.0),
+            ("1,000 functions against 100", thousand, functions, 10.0),
+        ] {
+            let (what, target) = (format!("`cargo {verb}`, {what}"), Target::AtMost(limit));
+            verdicts.push(Verdict::ratio(format!("{what}: wall"), ours.wall, base.wall, target));
+            verdicts.push(Verdict::ratio(format!("{what}: CPU"), ours.cpu, base.cpu, target));
+        }
+    }
+    crates.iter().try_for_each(|it| it.verify(&folder))?;
+    report::table(&["Seconds", "check, wall", "check, CPU", "build, wall", "build, CPU"], &rows);
+    report::verdicts(&verdicts);
+    Ok(())
+}
+
+fn prepare(crates: &[Crate]) -> Result<PathBuf> {
+    let folder = cargo::target()?.join("many-tools");
+    eprintln!("(building in {}, which takes minutes the first time)", folder.display());
+    fs::create_dir_all(folder.join("src/bin"))?;
+    let runtime = cargo::package().join("../../runtime").canonicalize()?;
+    fs::write(folder.join("Cargo.toml"), source::manifest(&runtime))?;
+    fs::copy(cargo::package().join("Cargo.lock"), folder.join("Cargo.lock"))?;
+    crates.iter().try_for_each(|it| it.write(&folder))?;
+    Ok(folder)
+}
+
+impl Crate {
+    fn write(&self, folder: &Path) -> Result<()> {
+        let source = source::server(self.style, self.tools, self.edits.get());
+        Ok(fs::write(folder.join(format!("src/bin/{}.rs", self.name)), source)?)
+    }
+
+    fn edit_and_compile(&self, verb: &str, folder: &Path) -> Result<Times> {
+        self.edits.set(self.edits.get() + 1);
+        self.write(folder)?;
+        let (cpu, started) = (cpu_of_children()?, Instant::now());
+        let log = cargo::run(&[verb, "--bin", self.name], folder, &folder.join("target"))?;
+        let times = Times { wall: started.elapsed().as_secs_f64(), cpu: cpu_of_children()? - cpu };
+        ensure!(log.contains("many-tools v0.0.0"), "cargo did not notice the edit:\n{log}");
+        Ok(times)
+    }
+
+    /// The program that was built last must serve every tool, and have every edit.
+    fn verify(&self, folder: &Path) -> Result<()> {
+        let program = folder.join("target/debug").join(self.name);
+        let mut server = StdioServer::start(&Launch::new(program, &[]))?;
+        let listed = server.ask(&Request::list_tools())?["tools"].as_array().map(Vec::len);
+        ensure!(listed == Some(self.tools), "{} lists {listed:?} tools", self.name);
+
+        let (middle, arguments) = (self.tools / 2, json!({"query": "a", "size": 1, "exact": true}));
+        let result = server.ask(&Request::call(&format!("tool_{middle}"), arguments))?;
+        let data = &result["structuredContent"];
+        let size = &data.get("value").unwrap_or(data)["size"];
+        ensure!(*size == 1 + middle + self.edits.get(), "{} lacks an edit: {data}", self.name);
+        Ok(())
+    }
+}
+
+fn cpu_of_children() -> Result<f64> {
+    let usage = getrusage(UsageWho::RUSAGE_CHILDREN)?;
+    Ok((usage.user_time() + usage.system_time()).num_microseconds() as f64 / 1e6)
+}

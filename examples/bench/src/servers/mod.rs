@@ -1,0 +1,37 @@
+//! The servers that the benchmark starts as children of itself: `bench serve NAME TRANSPORT`.
+
+pub mod arguments;
+mod counted;
+mod declared;
+pub mod faulty;
+mod plain;
+
+use anyhow::{Result, bail};
+use failure_first::{Server, ToolSet};
+
+/// Every server, the other SDKs' too, runs on tokio's default multi-threaded runtime.
+#[tokio::main]
+pub async fn serve(arguments: &[&str]) -> Result<()> {
+    let server = match arguments {
+        ["rmcp", "stdio"] => return plain::serve(rmcp::transport::io::stdio_pipes()).await,
+        ["rmcp", "blocking-stdio"] => return plain::serve(rmcp::transport::io::stdio()).await,
+        ["rmcp", "http"] => return Ok(workload::serve_http(plain::router()).await?),
+        ["failure-first", "http"] => {
+            return Ok(workload::serve_http(with(declared::tools()).into_router("/mcp")?).await?);
+        }
+        ["failure-first", "stdio"] => with(declared::tools()),
+        ["arguments", "stdio"] => with(arguments::tools()),
+        ["counted", "stdio"] => with(counted::tools()),
+        ["rules-search", "stdio"] => rules_search::server(rules_search::SAMPLES),
+        ["faulty", "stdio"] => {
+            faulty::cap_memory()?;
+            with(faulty::tools()).with_tools(declared::tools())
+        }
+        _ => bail!("no server is {arguments:?}; `serve` is for the benchmark's own use"),
+    };
+    Ok(server.serve_stdio().await?)
+}
+
+fn with(tools: ToolSet) -> Server {
+    Server::new("bench", "1.0.0").with_tools(tools)
+}
