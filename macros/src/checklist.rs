@@ -39,11 +39,17 @@ pub(crate) struct Question {
     arguments: TokenStream,
     /// The `#[cfg]`s under which the question arises.
     conditions: TokenStream,
+    /// A question that, if it fails, makes this one pointless. The two share a constant.
+    prior: Option<Box<Question>>,
 }
 
 impl Question {
     pub(crate) fn new(place: Place, function: &'static str, arguments: TokenStream) -> Self {
-        Self { place, function, arguments, conditions: TokenStream::new() }
+        Self { place, function, arguments, conditions: TokenStream::new(), prior: None }
+    }
+
+    pub(crate) fn after(&mut self, prior: Self) {
+        self.prior = Some(Box::new(prior));
     }
 
     pub(crate) fn only_if(mut self, conditions: &[syn::Attribute]) -> Self {
@@ -70,7 +76,11 @@ impl Question {
         });
         let mut arguments = Group::new(Delimiter::Parenthesis, self.arguments.clone());
         arguments.set_span(last);
-        path.chain([TokenTree::Group(arguments)]).collect()
+        let call: TokenStream = path.chain([TokenTree::Group(arguments)]).collect();
+        match self.prior.as_ref().map(|prior| prior.call(private)) {
+            Some(prior) => quote!({ #prior; #call; }),
+            None => call,
+        }
     }
 }
 

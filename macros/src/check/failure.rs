@@ -9,6 +9,8 @@ use super::template::{Template, template};
 use crate::checklist::{Checklist, Place, Question};
 use crate::syntax::source_text;
 
+const TYPE_KEYS: Examples = &["error", "crate = ::failure_first"];
+
 const KEYS: Examples = &[
     "not_found",
     "denied",
@@ -23,6 +25,8 @@ const KEYS: Examples = &[
 
 pub(crate) struct FailureType {
     pub private: TokenStream,
+    /// Whether the tokens say that the type implements `Error`.
+    pub is_error: bool,
     /// The path of each variant (`Self` for a struct) with its class, or `None` after a mistake.
     pub variants: Option<Vec<(TokenStream, Class)>>,
 }
@@ -37,7 +41,7 @@ pub(crate) struct Class {
 }
 
 pub(crate) fn failure(item: &DeriveInput, list: &mut Checklist) -> FailureType {
-    let keys = Keys::of_attributes(&item.attrs, "tool_failure", &["crate = ::failure_first"], list);
+    let keys = Keys::of_attributes(&item.attrs, "tool_failure", TYPE_KEYS, list);
     let private = keys.private_module(list).unwrap_or_else(default_private_module);
     let name = &item.ident;
     if !item.generics.params.is_empty() || matches!(item.data, Data::Union(_)) {
@@ -47,8 +51,7 @@ pub(crate) fn failure(item: &DeriveInput, list: &mut Checklist) -> FailureType {
              help: remove `ToolFailure`\n\
              note: convert it with map_err and a constructor of Failure",
         );
-        let variants = None;
-        return FailureType { private, variants };
+        return FailureType { private, is_error: false, variants: None };
     }
     let is_error = quote!(<#private::ErrorProbe<#name>>::IS_ERROR);
     let variants: Vec<_> = match &item.data {
@@ -73,8 +76,28 @@ pub(crate) fn failure(item: &DeriveInput, list: &mut Checklist) -> FailureType {
         }
         Data::Union(_) => Vec::new(),
     };
-    let variants = variants.into_iter().collect();
-    FailureType { private, variants }
+    let variants: Option<Vec<_>> = variants.into_iter().collect();
+
+    let needs_display = |class: &Class| class.cause.is_none() && class.constructor != "internal";
+    let says_error = keys.has("error")
+        || has_error_attribute(item)
+        || variants.iter().flatten().any(|(_, class)| needs_display(class));
+    if variants.is_some() && !says_error {
+        let text = name.to_string();
+        list.ask(Question::new(Place::of(name), "unsaid_error", quote!(#text, #is_error)));
+    }
+    FailureType { private, is_error: says_error, variants }
+}
+
+/// As `thiserror` has on the type or on each variant.
+fn has_error_attribute(item: &DeriveInput) -> bool {
+    let first_variant = match &item.data {
+        Data::Enum(data) => data.variants.first(),
+        _ => None,
+    };
+    let mut attributes =
+        item.attrs.iter().chain(first_variant.into_iter().flat_map(|it| &it.attrs));
+    attributes.any(|attribute| attribute.path().is_ident("error"))
 }
 
 fn class(

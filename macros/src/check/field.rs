@@ -44,6 +44,7 @@ impl Field {
         let attribute = find_list(attributes, "bounds").map(Place::of);
         let mut reader = Reader { constant: &constant, questions: &mut questions, list: &mut list };
         let bounds = reader.level(&keys, "", attribute.unwrap_or(place), attribute.is_some());
+        questions[0].after(Question::new(place, "decodable", quote!(&#constant)));
         let [default, example] = ["default", "example"].map(|key| {
             let (expr, place) = keys.expr(key)?;
             let text = source_text(expr);
@@ -78,11 +79,11 @@ impl Field {
     /// A `Context` needs no doc comment, so the question takes the field's shape where it can.
     pub(crate) fn doc_question(&self, is_generic: bool) -> Option<Question> {
         let Self { constant, name, doc, .. } = self;
-        let is_injected = match is_generic {
-            true => quote!(false),
-            false => quote!(#constant.shape.is_injected()),
+        let field = match is_generic {
+            true => quote!(::core::option::Option::None),
+            false => quote!(::core::option::Option::Some(&#constant)),
         };
-        let question = || Question::new(self.place, "field_doc", quote!(#name, #doc, #is_injected));
+        let question = || Question::new(self.place, "field_doc", quote!(#name, #doc, #field));
         self.needs_doc.then(question)
     }
 

@@ -5,7 +5,7 @@ use quote::{ToTokens, quote};
 use syn::ext::IdentExt;
 use syn::{Pat, ReceiverKind, ReturnType, Type, parse_quote};
 
-use super::field::Field;
+use super::field::{Field, conditions};
 use super::spelling::{
     argument_of, elide_lifetimes, is_abstract, is_word, mentions, owned_form, ungroup,
 };
@@ -58,8 +58,13 @@ pub(super) fn signature(
             continue;
         }
         let decoded = decoded_type(&parameter.ty, private).or_else(|| {
-            is_callable = false;
-            decoded_type(&undecodable(&parameter.ty, list)?, private)
+            // Where `#[cfg]` removes the parameter, nothing is wrong and the tool must run.
+            let (conditions, mut mistake) =
+                (conditions(&parameter.attributes), Checklist::default());
+            is_callable &= !conditions.is_empty();
+            let owned = undecodable(&parameter.ty, &mut mistake);
+            list.include(&mistake, &conditions);
+            decoded_type(&owned?, private)
         });
         if let Some((ty, how)) = decoded {
             fields.push(field(index, &parameter, ty));

@@ -23,7 +23,7 @@ pub(crate) struct Template {
 
 impl Template {
     pub(crate) fn binding(member: &Member) -> Ident {
-        quote::format_ident!("__field_{}", member, span = Span::call_site())
+        quote::format_ident!("__field_{}", name(member))
     }
 }
 

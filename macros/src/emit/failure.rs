@@ -2,11 +2,12 @@
 //!
 //! A type that implements `Error` goes through the blanket `From` of `Failure`, which finds the
 //! impl by downcasting. Any other type needs a `From` of its own, and for an `Error` that would
-//! overlap the blanket. Only the compiler knows which kind a type is, so it picks the type that
-//! the `From` is written for: the author's, or a stand-in.
+//! overlap the blanket. The compiler could choose the type that the `From` is for, but such an impl
+//! overlaps, to rustc, every `From` for `Failure` in the crates that depend on this one. So the
+//! tokens decide, and the compiler chooses only in a crate that has a mistake anyway.
 
 use proc_macro2::TokenStream;
-use quote::{format_ident, quote};
+use quote::{ToTokens, format_ident, quote};
 use syn::DeriveInput;
 
 use super::never_runs;
@@ -23,6 +24,34 @@ pub(crate) fn failure(item: &DeriveInput, model: &FailureType, list: Checklist) 
         let arms = variants.iter().map(|(path, class)| arm(path, class, private));
         quote!(match *self { #(#arms)* })
     });
+    let from = |source: &dyn ToTokens| {
+        quote! {
+            #[automatically_derived]
+            impl ::core::convert::From<#source> for #private::Failure {
+                fn from(source: #source) -> Self {
+                    #private::ToolFailure::to_failure(&source)
+                }
+            }
+        }
+    };
+    let conversion = match model.variants {
+        Some(_) => (!model.is_error).then(|| from(name)),
+        None => {
+            let is_error = quote!(<#private::ErrorProbe<#name>>::IS_ERROR);
+            let from = from(&quote!(#private::Either<{ #is_error }, __StandIn, #name>));
+            Some(quote! {
+                enum __StandIn {}
+
+                impl #private::ToolFailure for __StandIn {
+                    fn to_failure(&self) -> #private::Failure {
+                        match *self {}
+                    }
+                }
+
+                #from
+            })
+        }
+    };
     quote! {
         const _: () = {
             use #private::Fallback as _;
@@ -37,23 +66,7 @@ pub(crate) fn failure(item: &DeriveInput, model: &FailureType, list: Checklist) 
 
             #private::submit!(<#private::ErrorProbe<#name>>::CLASSIFIER);
 
-            enum __StandIn {}
-
-            impl #private::ToolFailure for __StandIn {
-                fn to_failure(&self) -> #private::Failure {
-                    match *self {}
-                }
-            }
-
-            type __Source =
-                #private::Either<{ <#private::ErrorProbe<#name>>::IS_ERROR }, __StandIn, #name>;
-
-            #[automatically_derived]
-            impl ::core::convert::From<__Source> for #private::Failure {
-                fn from(source: __Source) -> Self {
-                    #private::ToolFailure::to_failure(&source)
-                }
-            }
+            #conversion
         };
     }
 }

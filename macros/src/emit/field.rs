@@ -24,18 +24,19 @@ pub(super) fn field(
 ) -> Emitted {
     let Field { constant, name, ty, doc, secret, conditions, .. } = field;
     let codec = codec(Some(&field.bounds), false, private);
-    let (shape, decoder) = if scope.is_generic(ty) {
-        let codec = quote!(<#codec as #private::Codec<#ty>>);
-        (quote!(#codec::SHAPE), quote!(#codec::DECODER))
+    // A probe stands in for a type that fits no codec, so that only the checklist reports it.
+    let probe = |codec: &TokenStream| quote!(<#private::InputProbe<#codec, #ty>>);
+    let shape = if !scope.is_generic(ty) {
+        let native = probe(&quote!(#private::Native));
+        let others = other_codecs(&field.bounds, private).into_iter().map(|it| probe(&it));
+        quote!(#native::SHAPE #(.or(#others::SHAPE))*)
+    } else if has_opaque(&field.bounds) {
+        quote!(<#codec as #private::Codec<#ty>>::SHAPE)
     } else {
-        // A probe stands in for a type that fits no codec, so that only the checklist reports it.
-        let probe = |codec| quote!(<#private::InputProbe<#codec, #ty>>);
-        let native = probe(quote!(#private::Native));
-        let others = other_codecs(&field.bounds, private).into_iter().map(probe);
-        let shape = quote!(#native::SHAPE #(.or(#others::SHAPE))*);
-        let codec = probe(codec);
-        (shape, quote!(#codec::DECODER))
+        quote!(<#ty as #private::ToolInput>::SHAPE)
     };
+    let decoder = probe(&codec);
+    let decoder = quote!(#decoder::DECODER);
     let bounds = bounds(&field.bounds, private);
     let [default, example] = [&field.default, &field.example].map(|expr| {
         let literal = |expr| value::literal(expr, Some(ty), Some(&field.bounds), private);

@@ -6,7 +6,7 @@
 //! marker if it is in scope. If it is not, as after `use module::name`, the impl is the only one
 //! with that hash, and type inference finds it.
 
-use proc_macro2::{Ident, Span, TokenStream};
+use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
@@ -67,11 +67,14 @@ pub(crate) fn tool_set(ToolList { krate, tools }: &ToolList) -> TokenStream {
         let (colons, module) = (module.leading_colon, module.segments.iter());
         let import = (path.segments.len() > 1).then(|| quote!(use #colons #(#module::)* *;));
         let add = Ident::new("__add", name.span());
+        let mut hash = Literal::u64_suffixed(hash);
+        hash.set_span(name.span());
         let hash = quote_spanned!(name.span()=> ::<#hash, _, _>);
         // As a pattern, the marker's name is the marker if it is in scope, and a binding if not.
+        // If the path names nothing, the tuple has no type, so that error gets no follower.
         Some(quote! {
             #(#attributes)*
-            let __set = __set.#add #hash(&#path, #text, { #import |#marker| {} });
+            let __set = (__set, &#path).0.#add #hash(&#path, #text, { #import |#marker| {} });
         })
     });
     quote!({

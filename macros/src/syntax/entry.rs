@@ -40,10 +40,25 @@ pub(crate) fn entries(tokens: TokenStream) -> Vec<Entry> {
         }
         Ok(entries)
     };
+    let tokens = flatten(tokens);
     // syn reports tokens left over inside a group, as in `a[1 2]`, only for the list as a whole.
-    let unreadable =
-        |_| vec![Entry { key: None, value: Value::Unreadable, tokens: tokens.clone() }];
-    parser.parse2(flatten(tokens.clone())).unwrap_or_else(unreadable)
+    parser.parse2(tokens.clone()).unwrap_or_else(|_| {
+        let tokens: Vec<_> = tokens.into_iter().collect();
+        let pieces = tokens.split(is_comma).flat_map(|piece| {
+            let key = match piece.first() {
+                Some(TokenTree::Ident(key)) => Some(key.clone()),
+                _ => None,
+            };
+            let tokens: TokenStream = piece.iter().cloned().collect();
+            let read = parser.parse2(tokens.clone());
+            read.unwrap_or_else(|_| vec![Entry { key, value: Value::Unreadable, tokens }])
+        });
+        pieces.collect()
+    })
+}
+
+fn is_comma(token: &TokenTree) -> bool {
+    matches!(token, TokenTree::Punct(punct) if punct.as_char() == ',')
 }
 
 /// Opens the invisible group that `macro_rules!` puts around a whole `$entry:meta`.
@@ -51,7 +66,7 @@ fn flatten(tokens: TokenStream) -> TokenStream {
     let mut flat = TokenStream::new();
     let mut starts_entry = true;
     for token in tokens {
-        let is_comma = matches!(&token, TokenTree::Punct(punct) if punct.as_char() == ',');
+        let is_comma = is_comma(&token);
         match token {
             TokenTree::Group(group) if starts_entry && group.delimiter() == Delimiter::None => {
                 flat.extend(flatten(group.stream()));

@@ -1,6 +1,6 @@
 //! A function whose body stays unparsed: that is faster, and tolerates half-typed code.
 
-use proc_macro2::{Group, TokenStream};
+use proc_macro2::{Group, TokenStream, TokenTree};
 use quote::{ToTokens, TokenStreamExt};
 use syn::parse::{Parse, ParseStream};
 use syn::{Attribute, FnArg, Signature, Visibility};
@@ -44,7 +44,11 @@ impl Parse for Function {
             attributes: input.call(Attribute::parse_outer)?,
             visibility: input.parse()?,
             signature: input.parse()?,
-            body: input.parse()?,
+            // As a `Group`, syn would not take the invisible one around a `$body:block`.
+            body: match input.parse()? {
+                TokenTree::Group(body) => body,
+                other => return Err(syn::Error::new(other.span(), "expected a body")),
+            },
         })
     }
 }

@@ -2,7 +2,6 @@
 //!
 //! A `path` leads from a field to one level of its bounds: `e` for `each(..)`, `k` for `keys(..)`.
 
-use super::input::decodable;
 use super::message::{Message, equal, fail};
 use crate::input::{Bounds, Field, Literal, Number, Shape};
 
@@ -64,9 +63,6 @@ pub const fn bounded(
     each: bool,
     keys: bool,
 ) {
-    if path.is_empty() {
-        decodable(field);
-    }
     let Some((shape, bounds)) = level(field, path.as_bytes()) else { return };
     let mut missing = Message::new();
     let default = if path.is_empty() { field.default } else { None };
@@ -103,11 +99,11 @@ const fn suggest(
     let default = super::given::measure(default);
     let mut first = true;
     if let (Some((key, value)), false) = (keys.lower, written.lower) {
-        let value = toward(toward(value, bounds.max, false), default, false);
+        let value = toward(past(value, bounds.max, false), default, false);
         push_limit(key, clamp(value, shape), &mut first, out);
     }
     if let (Some((key, value)), false) = (keys.upper, written.upper) {
-        let value = toward(toward(value, bounds.min, true), default, true);
+        let value = toward(past(value, bounds.min, true), default, true);
         push_limit(key, clamp(value, shape), &mut first, out);
     }
     if let (Shape::Map { key, .. }, false) = (shape, written.keys) {
@@ -117,6 +113,14 @@ const fn suggest(
         (shape, written.each)
     {
         push_inner("each(", inner, &mut first, out);
+    }
+}
+
+/// As [`toward`], but twice as far from zero if it has to move, so that a range is left.
+const fn past(value: i128, other: Option<Number>, up: bool) -> i128 {
+    match toward(value, other, up) {
+        moved if moved == value => value,
+        moved => moved.saturating_mul(2),
     }
 }
 

@@ -4,7 +4,7 @@ use super::message::fail;
 use crate::input::{Derived, Field, Layout, Shape};
 
 #[track_caller]
-pub(super) const fn decodable(field: &Field) {
+pub const fn decodable(field: &Field) {
     let mut shape = &field.shape;
     if let Shape::Unknown = shape {
         fail(

@@ -16,11 +16,12 @@ mod tool;
 
 pub use bounds::{bounded, inner, limit, pattern};
 pub use given::{default, example};
-pub use input::{beside_tag, sent_by_model};
+pub use input::{beside_tag, decodable, sent_by_model};
 pub use message::mistake;
 pub use output::{
     convertible, default_items, max_items, no_max_items, no_truncate, paging, returnable, role,
 };
 pub use tool::{
     at_least, field_doc, no_cause, no_effect, no_failure, no_timeout, stoppable, tool_doc, unnamed,
+    unsaid_error,
 };

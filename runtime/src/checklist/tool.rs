@@ -20,7 +20,8 @@ pub const fn tool_doc(name: &str, doc: &str) {
 }
 
 #[track_caller]
-pub const fn field_doc(name: &str, doc: &str, is_injected: bool) {
+pub const fn field_doc(name: &str, doc: &str, field: Option<&Field>) {
+    let is_injected = matches!(field, Some(field) if field.shape.without_option().is_injected());
     if is_blank(doc) && !is_injected {
         fail(
             "`{}` has no doc comment, so a model cannot tell what to send\n\
@@ -107,6 +108,18 @@ pub const fn no_cause(variant: &str, is_error: bool) {
              help: add `cause = \"what went wrong\"` inside the parentheses\n\
              note: or implement Error for the type, and its Display is the cause",
             &[variant],
+        );
+    }
+}
+
+#[track_caller]
+pub const fn unsaid_error(name: &str, is_error: bool) {
+    if is_error {
+        fail(
+            "`{}` implements `Error`, which a derive cannot see\n\
+             help: add `#[tool_failure(error)]` above it\n\
+             note: that also ends the conflict of two From impls",
+            &[name],
         );
     }
 }
