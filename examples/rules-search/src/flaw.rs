@@ -17,6 +17,8 @@ pub(crate) enum Flaw {
     TooLarge,
     #[error("line {0} is not UTF-8")]
     Encoding(usize),
+    #[error("line {0} has a NUL byte, as in a binary file or in UTF-16 without its mark")]
+    Nul(usize),
     #[error("it does not start with frontmatter")]
     NoFrontmatter,
     #[error("its frontmatter is never closed")]
@@ -31,7 +33,7 @@ pub(crate) enum Flaw {
     Repeated(&'static str),
     #[error("its name is not one line of at most {MAX_NAME} characters")]
     Name,
-    #[error("its tags are not words")]
+    #[error("its tags are not words of at most {MAX_NAME} characters")]
     Tags,
     #[error("its tags are blank, or start with #, which begins a comment")]
     BlankTags,
@@ -47,7 +49,7 @@ impl Flaw {
             Self::Unreadable(_) => "Check its permissions and, if it is a link, its target.",
             Self::Loop | Self::NotAFile => "Move it out of the rules folder.",
             Self::TooLarge => "Split it into several rules.",
-            Self::Encoding(_) => "Save it as UTF-8.",
+            Self::Encoding(_) | Self::Nul(_) => "Save it as plain text in UTF-8.",
             Self::NoFrontmatter => "Start it with name, tags and score between two lines of ---.",
             Self::Unclosed => "Add a line of --- after the last key.",
             Self::Yaml { .. } => "Correct the line; put quotes around a value with : or # in it.",

@@ -47,10 +47,11 @@ impl Rule {
 fn decode(bytes: &[u8]) -> Result<String, Flaw> {
     let (text, _, is_malformed) = Encoding::decode(UTF_8, bytes);
     let text = text.replace("\r\n", "\n").replace('\r', "\n");
-    // Zeros are valid UTF-8, but mean UTF-16 without its mark.
-    match text.find(|c| c == '\0' || (is_malformed && c == char::REPLACEMENT_CHARACTER)) {
-        Some(at) => Err(Flaw::Encoding(text[..at].matches('\n').count() + 1)),
-        None => Ok(text),
+    let line_of = |wanted| text.find(wanted).map(|at| text[..at].matches('\n').count() + 1);
+    match (line_of('\0'), line_of(char::REPLACEMENT_CHARACTER)) {
+        (Some(line), _) => Err(Flaw::Nul(line)),
+        (_, Some(line)) if is_malformed => Err(Flaw::Encoding(line)),
+        _ => Ok(text),
     }
 }
 
@@ -120,7 +121,8 @@ fn tags(value: &Yaml) -> Result<Vec<String>, Flaw> {
         }
     };
     tags.retain(|tag| !tag.is_empty());
-    Ok(tags)
+    // One enormous tag would crowd out every reply that suggests it.
+    if tags.iter().all(|tag| tag.chars().count() <= MAX_NAME) { Ok(tags) } else { Err(Flaw::Tags) }
 }
 
 fn score(value: &Yaml) -> Result<f64, Flaw> {

@@ -155,6 +155,8 @@ async fn a_broken_file_is_reported_beside_the_good_ones() {
         (RULE.replace("[git, review]", "#git #review"), "tags are blank"),
         (RULE.replace("[git, review]", "{a: b}"), "tags are not words"),
         (RULE.replace("café", "CAFÉ"), "already that of a.md"),
+        (RULE.replace("git", &"x".repeat(9000)), "at most 100 characters"),
+        (RULE.replace("Title", "\0"), "line 7 has a NUL byte"),
         (RULE.repeat(20_000), "larger than"),
     ];
     let latin = (b"---\nname: caf\xe9\n---\n".to_vec(), "line 2 is not UTF-8");

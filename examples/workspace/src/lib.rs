@@ -3,6 +3,7 @@
 mod draft;
 mod pager;
 mod problem;
+mod remove;
 mod replace;
 mod root;
 mod scan;

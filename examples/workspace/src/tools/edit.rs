@@ -11,6 +11,7 @@ use serde::Serialize;
 
 use crate::draft::Draft;
 use crate::problem::At;
+use crate::remove::remove_tree;
 use crate::replace::Replacer;
 use crate::root::{MAX_PATH, Root, or_dot};
 
@@ -59,7 +60,7 @@ impl Editor {
         Ok(Json(written))
     }
 
-    /// Replaces exact text in a file of any size. It is atomic.
+    /// Replaces exact text in a file. It is atomic.
     #[failure_first_tool(
         effect(destructive, closed_world),
         timeout(cancel, after = "45s"),
@@ -130,10 +131,12 @@ impl Editor {
         context: Context,
     ) -> Result<Batch<String>, Failure> {
         let _turn = self.take_turn(&context)?;
-        Ok(Batch::run_blocking(paths, |path| self.delete(&path, recursive).map(|()| path)))
+        Ok(Batch::run_blocking(paths, |path| {
+            self.delete(&path, recursive, &context).map(|()| path)
+        }))
     }
 
-    fn delete(&self, path: &str, recursive: bool) -> Result<(), Failure> {
+    fn delete(&self, path: &str, recursive: bool, context: &Context) -> Result<(), Failure> {
         let target = self.root.relative(path)?;
         let (Some(parent), Some(name)) = (target.parent(), target.file_name()) else {
             return Err(Failure::rejected(
@@ -145,12 +148,7 @@ impl Editor {
         match folder.symlink_metadata(name).at(path)?.is_dir() {
             false => folder.remove_file_or_symlink(name).at(path),
             true if !recursive => folder.remove_dir(name).at(path),
-            true => folder.remove_dir_all(name).at(path).map_err(|failure| {
-                Failure::rejected(
-                    format!("{}; part of the folder may be gone", failure.cause()),
-                    "See what is left with list_directory.",
-                )
-            }),
+            true => remove_tree(&folder, name, path, context),
         }
     }
 

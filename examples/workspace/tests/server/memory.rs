@@ -27,8 +27,10 @@ async fn tree(files: usize, per_folder: usize) -> u64 {
     assert_eq!(page["total"], per_folder.min(files));
     assert_eq!(session.paths("find_files", json!({"glob": last[0]})).await, last);
     assert_eq!(session.paths("search", json!({"pattern": format!("<{}>", files - 1)})).await, last);
-    let deleted = session.ok("delete_files", json!({"paths": ["tree"], "recursive": true})).await;
-    assert_eq!(deleted["succeeded"], json!(["tree"]));
+    // On a slow disk one call is not enough, and the next goes on from where it was stopped.
+    let delete = json!({"paths": ["tree"], "recursive": true});
+    while session.call("delete_files", delete.clone()).await.code() == Some("TIMEOUT_CANCELLED") {}
+    assert!(!session.root.join("tree").exists());
     peak_kib(&session)
 }
 
@@ -52,14 +54,16 @@ async fn file(kilobytes: usize, line_end: &str) -> u64 {
 #[tokio::test]
 #[ignore = "takes minutes, and 2 GB of disk"]
 async fn memory_stays_flat() {
-    let figures = [
-        ("100 or 100,000 files, 100 to a folder", tree(100, 100).await, tree(100_000, 100).await),
-        ("100 or 100,000 files, in one folder", tree(100, 100).await, tree(100_000, 100_000).await),
-        ("100 kB or 1 GB, in lines", file(100, "\n").await, file(1_000_000, "\n").await),
-        ("100 kB or 1 GB, with no line end", file(100, " ").await, file(1_000_000, " ").await),
+    let growths = [
+        growth("100 files to a folder", tree(100, 100).await, tree(100_000, 100).await),
+        growth("one folder", tree(100, 100).await, tree(100_000, 100_000).await),
+        growth("a file of lines", file(100, "\n").await, file(1_000_000, "\n").await),
+        growth("a file with no line end", file(100, " ").await, file(1_000_000, " ").await),
     ];
-    for (input, small, large) in figures {
-        println!("{input}: peak RSS {small} KiB, {large} KiB");
-    }
-    assert!(figures.iter().all(|(_, small, large)| *large < small + MAX_GROWTH_KIB));
+    assert!(growths.iter().all(|growth| *growth < MAX_GROWTH_KIB), "{growths:?}");
+}
+
+fn growth(input: &str, small: u64, large: u64) -> u64 {
+    println!("{input}: peak RSS {small} KiB when small, {large} KiB when large");
+    large.saturating_sub(small)
 }
