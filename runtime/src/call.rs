@@ -162,7 +162,10 @@ pub(crate) fn check<T>(
     let mut check = Check::new(rules);
     (check.strict, check.has_secrets) = (tool.contract.strict, tool.has_secrets);
     (check.context, check.records) = (context, records);
-    let taken = match rules.limits.admit(&arguments) {
+    // Most tools' own bounds are tighter, and refuse sooner than a walk of the arguments would.
+    let admitted =
+        if rules.limits.cover(tool.extent) { Ok(()) } else { rules.limits.admit(&arguments) };
+    let taken = match admitted {
         Err(problem) => check.fault(|_| problem),
         Ok(()) => run::catch_check(tool.has_secrets, || {
             take(&mut Fields::of_object(arguments, &tool.parameters, &mut check))

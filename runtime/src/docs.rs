@@ -10,6 +10,7 @@ macro_rules! pages {
 pages! {
     readme: "README.md",
     adoption: "docs/adoption.md",
+    attribute: "docs/attribute.md",
     replies: "docs/replies.md",
     server: "docs/server.md",
 }

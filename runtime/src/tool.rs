@@ -7,7 +7,7 @@ use futures::future::BoxFuture;
 
 use crate::admit::Gate;
 use crate::contract::Contract;
-use crate::input::{Field, Fields, Trial};
+use crate::input::{Extent, Field, Fields, Trial};
 use crate::output::{Returned, paging_parameters};
 
 type Adapter = dyn Fn(&mut Fields<'_, '_>) -> Option<Body> + Send + Sync;
@@ -51,6 +51,7 @@ pub(crate) struct Served {
     pub adapter: Arc<Adapter>,
     /// The declared parameters, then those of paging.
     pub parameters: Vec<Field>,
+    pub extent: Option<Extent>,
     pub has_secrets: bool,
     pub gate: Gate,
 }
@@ -59,16 +60,14 @@ impl Served {
     pub(crate) fn new(name: &str, Tool { contract, adapter, .. }: Tool) -> Self {
         let mut has_secrets = false;
         Field::walk(contract.parameters, &mut |field| has_secrets |= field.secret);
+        let parameters = contract.parameters.iter().copied().chain(paging_parameters(contract));
+        let parameters: Vec<_> = parameters.collect();
         Self {
             name: name.into(),
             contract,
             adapter,
-            parameters: contract
-                .parameters
-                .iter()
-                .copied()
-                .chain(paging_parameters(contract))
-                .collect(),
+            extent: Extent::of_parameters(&parameters),
+            parameters,
             has_secrets,
             gate: Gate::default(),
         }

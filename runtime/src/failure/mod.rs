@@ -87,6 +87,7 @@ impl Failure {
         }))
     }
 
+    #[inline]
     pub(crate) fn of_faults(faults: Vec<Fault>, uncounted: usize) -> Option<Self> {
         let mut faults = faults.into_iter();
         let mut failure = Self::of_fault(faults.next()?);

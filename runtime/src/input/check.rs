@@ -45,6 +45,8 @@ pub struct Check<'a> {
     pub(super) depth: usize,
     pub(super) newtypes: usize,
     pub(super) secrets: Vec<String>,
+    /// What was sent for the fields of every object that is open, innermost last.
+    pub(super) sent: Vec<Option<Value>>,
     notes: Vec<(String, Note)>,
     /// Notes that were made early, and belong at the end.
     pub(super) last_notes: std::ops::Range<usize>,
@@ -120,6 +122,7 @@ pub(crate) struct Leaf {
 }
 
 impl<'a> Check<'a> {
+    #[inline]
     pub(crate) fn new(rules: &'a Rules) -> Self {
         Self {
             rules,
@@ -133,6 +136,7 @@ impl<'a> Check<'a> {
             depth: 0,
             newtypes: 0,
             secrets: Vec::new(),
+            sent: Vec::with_capacity(16),
             notes: Vec::new(),
             last_notes: 0..0,
             faults: 0,
@@ -166,6 +170,7 @@ impl<'a> Check<'a> {
         self.fault(|_| Problem::Range { bounds, unit, got: count.to_string() })
     }
 
+    #[inline]
     pub(super) fn may_repair(&self) -> bool {
         !self.strict && !self.in_key
     }
@@ -230,7 +235,15 @@ impl<'a> Check<'a> {
         }
     }
 
-    pub(crate) fn finish(mut self) -> Findings {
+    #[inline]
+    pub(crate) fn finish(self) -> Findings {
+        match self.notes.is_empty() {
+            true => Findings { secrets: self.secrets, ..Findings::default() },
+            false => self.write_up(),
+        }
+    }
+
+    fn write_up(mut self) -> Findings {
         self.notes[self.last_notes.start..].rotate_left(self.last_notes.len());
         let mut findings = Findings {
             more_faults: self.faults.saturating_sub(MAX_NOTES),

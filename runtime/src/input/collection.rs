@@ -18,7 +18,7 @@ impl Check<'_> {
     #[inline]
     pub(super) fn unquote(&mut self, value: Value, expected: &'static str) -> Option<Value> {
         match &value {
-            Value::String(text) if self.may_repair() => {
+            Value::String(text) if self.may_repair() && text.len() <= self.rules.limits.bytes => {
                 let opener = if expected == "array" { '[' } else { '{' };
                 let parsed =
                     text.trim_start().starts_with(opener).then(|| serde_json::from_str(text));

@@ -84,8 +84,9 @@ impl Check<'_> {
         variants: &'static [Variant],
     ) -> Option<Opened> {
         let mut object = self.object(value)?;
-        let key = respelt(tag, object.keys().map(String::as_str));
-        let key = key.filter(|key| *key != tag && self.may_repair()).map(str::to_owned);
+        let may_be_respelt = self.may_repair() && !object.contains_key(tag);
+        let keys = object.keys().map(String::as_str).filter(|_| may_be_respelt);
+        let key = respelt(tag, keys).map(str::to_owned);
         let mark = self.mark();
         if let Some(key) = &key {
             self.repair(Repair::Renamed(tag));
@@ -137,10 +138,11 @@ impl Check<'_> {
         fits: impl Fn(&Variant) -> bool,
     ) -> Option<usize> {
         let fitting = || variants.iter().filter(|it| fits(it)).map(|it| it.name);
-        let found = fitting().find(|it| *it == name).or_else(|| {
+        let index_of = |name: &str| variants.iter().position(|it| it.name == name && fits(it));
+        let found = index_of(&name).or_else(|| {
             let found = respelt(&name, fitting()).filter(|_| self.may_repair())?;
             self.repair(Repair::Respelt(if self.in_secret { wording::SECRET } else { found }));
-            Some(found)
+            index_of(found)
         });
         let Some(found) = found else {
             return self.fault(|check| {
@@ -152,7 +154,7 @@ impl Check<'_> {
                 }
             });
         };
-        self.leaf(|| Value::from(found).to_string());
-        variants.iter().position(|variant| variant.name == found)
+        self.leaf(|| Value::from(variants[found].name).to_string());
+        Some(found)
     }
 }

@@ -228,15 +228,18 @@ impl Bounds {
         }
     }
 
+    #[inline]
     pub(crate) const fn contains(&self, number: Number) -> bool {
         !matches!(self.min, Some(min) if number.is_less_than(min))
             && !matches!(self.max, Some(max) if max.is_less_than(number))
     }
 
+    #[inline]
     pub(crate) const fn contains_count(&self, count: usize) -> bool {
         self.contains(Number::Int(count as i128))
     }
 
+    #[inline]
     pub(crate) fn counts(&self) -> (usize, usize) {
         let count = |limit| match limit {
             Some(Number::Int(count)) => usize::try_from(count).ok(),
@@ -271,6 +274,7 @@ impl Number {
         }
     }
 
+    #[inline]
     pub(crate) const fn is_less_than(self, other: Self) -> bool {
         match (self, other) {
             (Self::Int(left), Self::Int(right)) => left < right,

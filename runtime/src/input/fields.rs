@@ -11,7 +11,8 @@ const WRAPPERS: [&str; 6] = ["args", "arguments", "input", "kwargs", "parameters
 pub struct Fields<'c, 'a> {
     pub(crate) check: &'c mut Check<'a>,
     fields: &'c [Field],
-    values: Vec<Option<Value>>,
+    /// Where the values of `fields` start in [`Check::sent`].
+    start: usize,
     /// The index of the field that [`Self::take`] decodes.
     next: usize,
     /// The one field of a newtype adds no step to a path.
@@ -24,15 +25,24 @@ impl<'c, 'a> Fields<'c, 'a> {
         fields: &'c [Field],
         check: &'c mut Check<'a>,
     ) -> Self {
-        let mut values = Vec::new();
-        values.resize_with(fields.len(), || None);
-        let mut this = Self { check, fields, values, next: 0, is_named: true };
-        this.fill(object, true);
+        let start = check.sent.len();
+        check.sent.extend(fields.iter().map(|_| None));
+        let mut this = Self { check, fields, start, next: 0, is_named: true };
+        if !object.is_empty() {
+            this.fill(object, true);
+        }
         this
     }
 
     pub(super) fn of_newtype(value: Value, field: &'c [Field], check: &'c mut Check<'a>) -> Self {
-        Self { check, fields: field, values: vec![Some(value)], next: 0, is_named: false }
+        let start = check.sent.len();
+        check.sent.push(Some(value));
+        Self { check, fields: field, start, next: 0, is_named: false }
+    }
+
+    #[inline]
+    fn sent(&mut self, index: usize) -> &mut Option<Value> {
+        &mut self.check.sent[self.start + index]
     }
 
     fn visible(&self) -> impl Iterator<Item = &'static str> + Clone + use<'c> {
@@ -47,7 +57,7 @@ impl<'c, 'a> Fields<'c, 'a> {
         let mut strays = Vec::new();
         for (key, value) in object {
             match self.index_of(&key) {
-                Some(index) => self.values[index] = Some(value),
+                Some(index) => *self.sent(index) = Some(value),
                 None if !self.check.strict && self.check.rules.ignored_keys.contains(&key) => {}
                 None => strays.push((key, value)),
             }
@@ -72,9 +82,9 @@ impl<'c, 'a> Fields<'c, 'a> {
             let mark = self.check.mark();
             let name = respelt(&key, self.visible()).filter(|_| self.check.may_repair());
             match name.zip(name.and_then(|name| self.index_of(name))) {
-                Some((name, index)) if self.values[index].is_none() => {
+                Some((name, index)) if self.check.sent[self.start + index].is_none() => {
                     self.check.repair(Repair::Renamed(name));
-                    self.values[index] = Some(value);
+                    *self.sent(index) = Some(value);
                 }
                 Some((name, _)) => _ = self.check.fault::<()>(|_| Problem::Twice(name)),
                 None => {
@@ -91,7 +101,7 @@ impl<'c, 'a> Fields<'c, 'a> {
 
     /// The object inside the only key, if that key can be nothing but a wrapper.
     fn wrapped(&mut self, key: &str, value: &mut Value) -> Option<Map<String, Value>> {
-        let is_alone = self.values.iter().all(Option::is_none);
+        let is_alone = self.check.sent[self.start..].iter().all(Option::is_none);
         let is_usual = WRAPPERS.contains(&key);
         let may_be_field = respelt(key, self.visible()).is_some()
             || (!is_usual && nearest(key, self.visible()).is_some());
@@ -100,7 +110,7 @@ impl<'c, 'a> Fields<'c, 'a> {
         }
         let inner = match value {
             Value::Object(inner) => std::mem::take(inner),
-            Value::String(text) => {
+            Value::String(text) if text.len() <= self.check.rules.limits.bytes => {
                 let parsed = serde_json::from_str(text).ok()?;
                 self.check.rules.limits.admit(&parsed).ok().map(|()| parsed)?
             }
@@ -113,10 +123,15 @@ impl<'c, 'a> Fields<'c, 'a> {
     /// Decodes the next field. `None` means that the check has a fault.
     pub fn take<T>(&mut self, decoder: Decoder<T>) -> Option<T> {
         let (field, mark, was_secret) = self.enter();
-        let decoded = match self.value_of(field) {
-            Ok(Some(value)) => (decoder.decode)(value, &field.bounds, self.check),
-            Ok(None) => (decoder.absent)(self.check).or_else(|| self.missing(field)),
-            Err(()) => None,
+        let decoded = match self.sent(self.next).take() {
+            Some(value) if !may_mean_nothing(&value) => {
+                (decoder.decode)(value, &field.bounds, self.check)
+            }
+            sent => match self.value_of(field, sent) {
+                Ok(Some(value)) => (decoder.decode)(value, &field.bounds, self.check),
+                Ok(None) => (decoder.absent)(self.check).or_else(|| self.missing(field)),
+                Err(()) => None,
+            },
         };
         self.leave(field, mark, was_secret);
         decoded
@@ -131,6 +146,7 @@ impl<'c, 'a> Fields<'c, 'a> {
         taken
     }
 
+    #[inline]
     fn enter(&mut self) -> (&'c Field, usize, bool) {
         let (field, was_secret) = (&self.fields[self.next], self.check.in_secret);
         self.check.in_secret |= field.secret;
@@ -138,6 +154,7 @@ impl<'c, 'a> Fields<'c, 'a> {
         (field, self.check.mark(), was_secret)
     }
 
+    #[inline]
     fn leave(&mut self, field: &Field, mark: usize, was_secret: bool) {
         self.next += 1;
         self.check.in_secret = was_secret;
@@ -148,18 +165,14 @@ impl<'c, 'a> Fields<'c, 'a> {
     }
 
     /// What was sent, else the default. `null` and empty text mean "left out" where that is allowed.
-    fn value_of(&mut self, field: &Field) -> Result<Option<Value>, ()> {
-        match self.values[self.next].take() {
+    fn value_of(&mut self, field: &Field, sent: Option<Value>) -> Result<Option<Value>, ()> {
+        match sent {
             Some(Value::Null) if !field.is_required() && self.check.strict => {
                 let expected = crate::wording::expected_type(&field.shape, &field.bounds);
                 return self.check.mismatch(expected, &Value::Null).ok_or(());
             }
             Some(Value::Null) if !field.is_required() => {}
-            Some(Value::String(text))
-                if matches!(&*text, "" | "null")
-                    && self.check.may_repair()
-                    && is_nothing(&text, field) =>
-            {
+            Some(Value::String(text)) if self.check.may_repair() && is_nothing(&text, field) => {
                 self.check.repair(Repair::LeftOut);
             }
             Some(value) => return Ok(Some(value)),
@@ -172,6 +185,17 @@ impl<'c, 'a> Fields<'c, 'a> {
     fn missing<T>(&mut self, field: &Field) -> Option<T> {
         self.check.fault(|_| Problem::Missing(Box::new((field.shape, field.bounds))))
     }
+}
+
+impl Drop for Fields<'_, '_> {
+    fn drop(&mut self) {
+        self.check.sent.truncate(self.start);
+    }
+}
+
+#[inline]
+fn may_mean_nothing(value: &Value) -> bool {
+    matches!(value.as_str(), Some("" | "null")) || value.is_null()
 }
 
 fn is_nothing(text: &str, field: &Field) -> bool {

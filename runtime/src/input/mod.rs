@@ -21,4 +21,4 @@ pub use field::{Bounds, Derived, Field, Form, Layout, Literal, Number, Pattern, 
 pub(crate) use fields::nearest;
 pub use fields::{Fields, Trial};
 pub use opaque::Opaque;
-pub(crate) use size::Limits;
+pub(crate) use size::{Extent, Limits};

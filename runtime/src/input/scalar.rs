@@ -47,6 +47,7 @@ impl Check<'_> {
         self.within(number, bounds).map(Number::as_f64)
     }
 
+    #[inline]
     fn number(&mut self, value: &Value, expected: &'static str) -> Option<Number> {
         let read = |number: &serde_json::Number| match number.as_i128() {
             Some(int) => Some(Number::Int(int)),
@@ -68,6 +69,7 @@ impl Check<'_> {
         number.or_else(|| self.mismatch(expected, value))
     }
 
+    #[inline]
     fn within(&mut self, number: Number, bounds: &Bounds) -> Option<Number> {
         if !bounds.contains(number) {
             return self.fault(|check| Problem::Range {
@@ -111,6 +113,7 @@ impl Check<'_> {
 impl ToolInput for bool {
     const SHAPE: Shape = Shape::Bool;
 
+    #[inline]
     fn decode(value: Value, _: &Bounds, check: &mut Check<'_>) -> Option<Self> {
         check.boolean(value)
     }
@@ -119,6 +122,7 @@ impl ToolInput for bool {
 impl ToolInput for String {
     const SHAPE: Shape = Shape::Text;
 
+    #[inline]
     fn decode(value: Value, bounds: &Bounds, check: &mut Check<'_>) -> Option<Self> {
         check.text(value, bounds)
     }

@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value};
 
-use super::Problem;
+use super::{Bounds, Field, Form, Problem, Shape};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Limits {
@@ -17,6 +17,11 @@ impl Default for Limits {
 }
 
 impl Limits {
+    /// Whether bounds that allow this much keep arguments within the limits by themselves.
+    pub(crate) fn cover(self, extent: Option<Extent>) -> bool {
+        extent.is_some_and(|extent| extent.bytes <= self.bytes && extent.depth <= self.depth)
+    }
+
     /// Stops at the first byte or level too many. The size is that of compact JSON without its
     /// escapes, with one byte for a number, a boolean or null.
     pub(crate) fn admit(self, arguments: &Map<String, Value>) -> Result<(), Problem> {
@@ -72,5 +77,69 @@ impl Limits {
             None => return Err(Problem::TooLarge(self.bytes)),
         }
         Ok(())
+    }
+}
+
+/// The most that valid arguments can take, counted as [`Limits::admit`] does.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Extent {
+    bytes: usize,
+    depth: usize,
+}
+
+impl Extent {
+    /// `None` if a type holds itself, or is known only to serde.
+    pub(crate) fn of_parameters(parameters: &[Field]) -> Option<Self> {
+        Self::of_fields(parameters, 16)
+    }
+
+    fn of_fields(fields: &[Field], levels: usize) -> Option<Self> {
+        let inside = fields.iter().try_fold(Self::default(), |sum, field| {
+            let value = Self::of_shape(&field.shape, &field.bounds, levels)?;
+            Some(sum.beside(value.with_key(field.name.len())))
+        });
+        Some(inside?.enclosed(1))
+    }
+
+    fn of_shape(shape: &Shape, bounds: &Bounds, levels: usize) -> Option<Self> {
+        let (levels, most) = (levels.checked_sub(1)?, bounds.counts().1);
+        let flat = |bytes| Self { bytes, depth: 0 };
+        Some(match shape {
+            Shape::Optional(inner) => Self::of_shape(inner, bounds, levels)?,
+            Shape::Text => flat(most.saturating_mul(4).saturating_add(3)),
+            Shape::List { item, .. } => Self::of_shape(item, bounds.each(), levels)?.enclosed(most),
+            Shape::Map { key, value } => {
+                let key = Self::of_shape(key, bounds.keys(), levels)?;
+                Self::of_shape(value, bounds.each(), levels)?.with_key(key.bytes).enclosed(most)
+            }
+            // As if it were all of its variants at once, each under its name.
+            Shape::Derived(derived) => {
+                let all = (derived.variants)().iter().try_fold(flat(0), |sum, variant| {
+                    let content = match variant.fields {
+                        [inner] if variant.form == Form::Newtype => {
+                            Self::of_shape(&inner.shape, &inner.bounds, levels)?
+                        }
+                        fields => Self::of_fields(fields, levels)?,
+                    };
+                    Some(sum.beside(content.with_key(variant.name.len() + 64)))
+                });
+                all?.enclosed(1)
+            }
+            Shape::Opaque { .. } => return None,
+            // A number, also as text or as a key.
+            _ => flat(64),
+        })
+    }
+
+    fn with_key(self, length: usize) -> Self {
+        Self { bytes: self.bytes.saturating_add(length).saturating_add(3), ..self }
+    }
+
+    fn beside(self, other: Self) -> Self {
+        Self { bytes: self.bytes.saturating_add(other.bytes), depth: self.depth.max(other.depth) }
+    }
+
+    fn enclosed(self, times: usize) -> Self {
+        Self { bytes: self.bytes.saturating_mul(times).saturating_add(2), depth: self.depth + 1 }
     }
 }

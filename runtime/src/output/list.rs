@@ -30,6 +30,8 @@ pub(super) struct Source {
     /// The number of items on the upstream page, and the token of the next.
     pub len: usize,
     pub next: Option<String>,
+    /// The token of a page that starts at each item, if the source has such.
+    pub tokens: Vec<String>,
     pub meta: Option<String>,
     pub remarks: Remarks,
     /// Why it could not be read to the end of the page.
@@ -130,13 +132,16 @@ impl<S: Item> List<S> {
     fn next_cursor(&self, frame: &Frame, source: &Source) -> Option<Cursor> {
         let cursor = frame.window.cursor.as_ref()?;
         let skip = cursor.skip + self.consumed();
-        if self.has_more {
-            return Some(Cursor { skip, page: source.len, ..cursor.clone() });
-        }
-        // An upstream that names its own page as the next would keep the caller there for ever.
-        let token = source.next.clone().filter(|next| Some(next) != cursor.token.as_ref())?;
-        // The page may have come back shorter than what was given of it before.
-        let skip = skip.saturating_sub(source.len);
-        Some(Cursor { token: Some(token), skip, page: 0, call: cursor.call })
+        // A source that names this page as the next would keep the caller here for ever.
+        let moves_on = |token: &&String| Some(*token) != cursor.token.as_ref();
+        let (token, skip, page) = match (self.has_more, source.tokens.get(skip).filter(moves_on)) {
+            (true, Some(token)) => (Some(token), 0, 0),
+            (true, None) => (cursor.token.as_ref(), skip, source.len),
+            // The page may have come back shorter than what was given of it before.
+            (false, _) => {
+                (Some(source.next.as_ref().filter(moves_on)?), skip.saturating_sub(source.len), 0)
+            }
+        };
+        Some(Cursor { token: token.cloned(), skip, page, call: cursor.call })
     }
 }

@@ -25,6 +25,7 @@ pub struct Page<T, M = ()> {
     items: Vec<T>,
     total: Option<u64>,
     next: Option<String>,
+    tokens: Vec<String>,
     meta: M,
     remarks: Remarks,
 }
@@ -33,13 +34,20 @@ impl<T> Page<T> {
     /// A page of `items`.
     pub fn new(items: impl IntoIterator<Item = T>) -> Self {
         let items = items.into_iter().collect();
-        Self { items, total: None, next: None, meta: (), remarks: Remarks::default() }
+        Self {
+            items,
+            total: None,
+            next: None,
+            tokens: Vec::new(),
+            meta: (),
+            remarks: Remarks::default(),
+        }
     }
 
     /// Adds data that is never cut, such as the columns of a query. A `None` is left out.
     pub fn meta<M>(self, meta: M) -> Page<T, M> {
-        let Self { items, total, next, remarks, .. } = self;
-        Page { items, total, next, meta, remarks }
+        let Self { items, total, next, tokens, remarks, .. } = self;
+        Page { items, total, next, tokens, meta, remarks }
     }
 }
 
@@ -56,6 +64,15 @@ impl<T, M> Page<T, M> {
     #[must_use]
     pub fn next(mut self, token: impl Into<String>) -> Self {
         self.next = Some(token.into()).filter(|token| !token.is_empty());
+        self
+    }
+
+    /// Gives, for each item, a token that starts a page at that item. A page that is cut then
+    /// resumes at the first item not shown, even if the source has changed meanwhile. Without
+    /// them, the page is asked for again and what was shown is skipped by count.
+    #[must_use]
+    pub fn tokens(mut self, tokens: impl IntoIterator<Item = String>) -> Self {
+        self.tokens = tokens.into_iter().collect();
         self
     }
 
@@ -94,9 +111,10 @@ where
         meta: Some(json::schema_of::<M>),
         ..Output::new(OutputKind::Page, Some(json::schema_of::<T>))
     };
-    const ERASE: fn(Self) -> Returned = |Self { items, total, next, meta, remarks }| {
+    const ERASE: fn(Self) -> Returned = |Self { items, total, next, tokens, meta, remarks }| {
         Returned::ready(move |frame| {
-            let source = Source { len: items.len(), total, next, remarks, ..Source::default() };
+            let source =
+                Source { len: items.len(), total, next, tokens, remarks, ..Source::default() };
             shape(&|index| &items[index], Some(&meta), source, frame)
         })
     };

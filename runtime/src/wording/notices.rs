@@ -19,6 +19,7 @@ pub(crate) fn truncated<const N: usize>(sentences: [Option<String>; N]) -> Optio
 pub(crate) fn items_cut(returned: usize, total: Option<u64>) -> String {
     match total {
         Some(total) => format!("only {returned} of {total} items are shown."),
+        None if returned == 0 => "no items so far, but the source goes on.".into(),
         None => format!("only {} shown, not all.", count(returned, "item")),
     }
 }
@@ -32,10 +33,13 @@ pub(crate) fn text_cut(shown: usize, total: Option<u64>, keep: Keep) -> String {
     }
 }
 
+/// A small model reads "call again for more" as optional, and answers from the part that it has.
 pub(crate) fn rest(rest: &Rest, contract: &Contract) -> String {
     match rest {
-        Rest::Offset(offset) => format!("Call again with offset={offset} for more."),
-        Rest::Cursor => "Call again with next_cursor as cursor for more.".into(),
+        Rest::Offset(offset) => {
+            format!("The rest is missing. Retry with offset={offset} to get it.")
+        }
+        Rest::Cursor => "The rest is missing. Retry with next_cursor as cursor to get it.".into(),
         Rest::Unreachable if contract.is_safe_to_repeat() => {
             "To see the rest, narrow the request.".into()
         }

@@ -325,3 +325,15 @@ async fn the_servers_own_limits_hold_whatever_a_tool_allows() {
         assert!(reply.text().contains(limit), "{}", reply.text());
     }
 }
+
+#[tokio::test]
+async fn the_servers_limits_hold_also_where_every_bound_is_met() {
+    let sent = json!({"query": "語".repeat(200), "span": {"first_page": 1, "last_page": 2}});
+    for (server, limit) in [
+        (server(tools![search]).with_max_argument_bytes(600), "600 bytes"),
+        (server(tools![search]).with_max_argument_depth(1), "1 levels"),
+    ] {
+        let reply = Session::with(server).await.call("search", sent.clone()).await;
+        assert!(reply.text().contains(limit), "{}", reply.text());
+    }
+}

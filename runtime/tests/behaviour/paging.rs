@@ -229,3 +229,27 @@ async fn reading_moves_to_a_character_and_a_field_keeps_its_warning() {
         "{reply}"
     );
 }
+
+static QUEUE: std::sync::Mutex<std::ops::Range<u64>> = std::sync::Mutex::new(0..30);
+
+tool!(truncate(max_items = 9, max_bytes = 512, paging = cursor) async fn queue(window: Window) -> Page<(u64, String)> {
+    let from = window.cursor().map_or(0, |token| token.parse().unwrap());
+    let mut ids = QUEUE.lock().unwrap().clone().filter(|id| *id >= from);
+    let page: Vec<_> = ids.by_ref().take(window.fetch()).collect();
+    Page::new(page.iter().map(|id| (*id, "x".repeat(50))))
+        .tokens(page.iter().map(u64::to_string))
+        .next(ids.next().map(|id| id.to_string()).unwrap_or_default())
+});
+
+#[tokio::test]
+async fn with_a_token_for_each_item_nothing_is_skipped_when_the_shown_ones_are_deleted() {
+    let (session, mut arguments) = (Session::of(tools![queue]).await, json!({}));
+    while !QUEUE.lock().unwrap().is_empty() {
+        let page = session.ok("queue", arguments).await;
+        assert!((1..9).contains(&page["returned"].as_u64().unwrap()), "{page}");
+        for item in page["items"].as_array().unwrap() {
+            assert_eq!(item[0].as_u64(), QUEUE.lock().unwrap().next());
+        }
+        arguments = json!({"cursor": page["next_cursor"]});
+    }
+}
