@@ -4,7 +4,6 @@
 //! started it is blocked, and even while the server's runtime shuts down.
 
 use std::io;
-use std::path::Path;
 use std::pin::pin;
 use std::process::Stdio;
 use std::sync::LazyLock;
@@ -54,16 +53,11 @@ pub(super) fn run(
     command.stdin(if input.is_some() { Stdio::piped() } else { Stdio::null() });
     command.stdout(Stdio::piped()).stderr(Stdio::piped());
     let program = command.get_program().to_string_lossy().into_owned();
-    let directory = command.get_current_dir().map(Path::to_owned);
 
     let _entered = watcher.enter();
     match tokio::process::Command::from(command).spawn() {
         Ok(process) => _ = watcher.spawn(watch(process, input, max_output, child, ended)),
-        // The system says the same of a missing program and of a missing directory.
-        Err(error)
-            if error.kind() == io::ErrorKind::NotFound
-                && directory.is_none_or(|directory| directory.exists()) =>
-        {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => {
             _ = ended.send(Err(wording::program_not_found(&program)));
         }
         Err(error) => _ = ended.send(Err(error.into())),

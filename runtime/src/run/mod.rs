@@ -10,7 +10,6 @@ mod pool;
 mod work;
 
 pub(crate) use client::{Client, Confirmation, Relay};
-#[allow(unused_imports)]
 pub(crate) use panics::{catch_check, failure as panic_failure};
 pub(crate) use work::{Child, Progress, Stop, Work, current, yield_if_stopped};
 

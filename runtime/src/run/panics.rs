@@ -19,7 +19,6 @@ static HOOK: Once = Once::new();
 
 /// Runs the check of a call's arguments. Its secrets are not known yet, and so cannot be taken out
 /// of what a panic says: if there are any, the message is not printed.
-#[allow(dead_code)]
 pub(crate) fn catch_check<T>(has_secrets: bool, check: impl FnOnce() -> T) -> Result<T, Failure> {
     HOOK.call_once(install_hook);
     IS_CHECKING_SECRETS.set(has_secrets);

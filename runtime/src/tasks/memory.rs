@@ -76,7 +76,11 @@ impl State {
 }
 
 impl Store for Memory {
-    fn reserve<'a>(&'a self, record: &'a Record, key: Option<&'a str>) -> Stored<'a, Reservation> {
+    fn reserve<'a>(
+        &'a self,
+        record: &'a mut Record,
+        key: Option<&'a str>,
+    ) -> Stored<'a, Reservation> {
         let key = key.map(Key::of);
         self.with(|state| {
             if let Some(task) = key.and_then(|key| state.tasks.get_mut(state.joinable.get(&key)?)) {

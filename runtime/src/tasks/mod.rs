@@ -107,8 +107,8 @@ impl Tasks {
     ) -> Result<(Record, Option<Arc<Local>>), Failure> {
         // A shutdown must not slip in between the slot, the work and its supervisor.
         let _unfinished = call.load.unfinished.token();
-        let record = new_record(call);
-        match self.store.reserve(&record, key).await {
+        let mut record = new_record(call);
+        match self.store.reserve(&mut record, key).await {
             Ok(Reservation::Full) => Err(wording::too_many_tasks(self.terms.capacity)),
             Ok(Reservation::Joined(record)) => Ok((*record, None)),
             Ok(Reservation::New) => match call.start(checked) {
@@ -203,6 +203,8 @@ fn new_record(call: &Call<'_>) -> Record {
         progress: None,
         is_stopping: false,
         reply: None,
+        #[cfg(feature = "redis")]
+        join: None,
     }
 }
 

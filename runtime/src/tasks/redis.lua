@@ -62,7 +62,6 @@ if operation == 'reserve' then
   end
   write(7)
   if join ~= '' then
-    redis.call('HSET', task, 'join', join)
     redis.call('SET', join, task)
   end
   keep(task, now + lease)
@@ -82,6 +81,10 @@ if operation == 'renew' or operation == 'finish' then
   end
   if state ~= 'ended' then
     write(5)
+    local join = not state and redis.call('HGET', task, 'join')
+    if join then
+      redis.call('SET', join, task, 'NX')
+    end
     keep(task, operation == 'renew' and now + lease or now)
   end
   return { 'outcome', redis.call('HEXISTS', task, 'cancel') == 1 and 'cancel' or 'held' }

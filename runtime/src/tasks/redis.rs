@@ -100,6 +100,7 @@ fn encode(record: &Record) -> impl Iterator<Item = String> {
         ("created", Some(record.created.to_string())),
         ("updated", Some(record.updated.to_string())),
         ("state", Some(if record.reply.is_some() { "ended" } else { "working" }.to_owned())),
+        ("join", record.join.clone()),
         ("stopping", record.is_stopping.then(|| "1".to_owned())),
         ("progress", record.progress.as_ref().and_then(|it| serde_json::to_string(it).ok())),
         ("reply", record.reply.as_ref().and_then(|it| serde_json::to_string(it).ok())),
@@ -122,6 +123,7 @@ fn decode(members: &Members) -> Result<Record, Failure> {
             updated: text("updated")?.parse().ok()?,
             progress: text("progress").map(serde_json::from_str).transpose().ok()?,
             is_stopping: text("stopping").or(text("cancel")).is_some(),
+            join: text("join").map(str::to_owned),
             reply: match text("state")? {
                 "working" => None,
                 "ended" => Some(serde_json::from_str(text("reply")?).ok()?),
@@ -138,12 +140,17 @@ fn outcome(members: &Members) -> Option<&str> {
 }
 
 impl Store for Redis {
-    fn reserve<'a>(&'a self, record: &'a Record, key: Option<&'a str>) -> Stored<'a, Reservation> {
+    fn reserve<'a>(
+        &'a self,
+        record: &'a mut Record,
+        key: Option<&'a str>,
+    ) -> Stored<'a, Reservation> {
         Box::pin(async move {
             // The key holds the arguments, secrets too, so only its hash leaves the process.
-            let join = key
+            record.join = key
                 .map(|key| format!("{}:join:{}", self.prefix, BASE64.encode(Sha256::digest(key))));
-            let arguments = [self.terms.capacity.to_string(), join.unwrap_or_default()];
+            let arguments =
+                [self.terms.capacity.to_string(), record.join.clone().unwrap_or_default()];
             let members = self
                 .run("reserve", &record.id, arguments.into_iter().chain(encode(record)).collect())
                 .await?;

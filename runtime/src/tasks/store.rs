@@ -131,6 +131,9 @@ pub(crate) struct Record {
     pub is_stopping: bool,
     /// Set once, when the task ends or is found lost.
     pub reply: Option<Reply>,
+    /// Where retries find it, set by the reservation, so that a store that loses this gets it back.
+    #[cfg(feature = "redis")]
+    pub join: Option<String>,
 }
 
 pub(super) enum Reservation {
@@ -153,7 +156,11 @@ pub(super) type Stored<'a, T> = BoxFuture<'a, Result<T, Failure>>;
 /// Each method is atomic. The replica that reserved a task is the only one that ever runs it.
 pub(super) trait Store: Send + Sync {
     /// Takes a slot for `record`, unless a task with the same `key` can be joined.
-    fn reserve<'a>(&'a self, record: &'a Record, key: Option<&'a str>) -> Stored<'a, Reservation>;
+    fn reserve<'a>(
+        &'a self,
+        record: &'a mut Record,
+        key: Option<&'a str>,
+    ) -> Stored<'a, Reservation>;
 
     fn get<'a>(&'a self, id: &'a str) -> Stored<'a, Option<Record>>;
 

@@ -88,7 +88,6 @@ impl Attempt {
     }
 
     /// The work has ended within its call.
-    #[allow(dead_code)]
     pub(crate) fn end(self, reply: &Reply) {
         if self.work.has_client_left() {
             self.keep_for_retry(reply);
@@ -122,16 +121,6 @@ impl Tasks {
         Attempt { tasks: self.clone(), key, work: work.clone() }
     }
 
-    pub(crate) async fn adopt(
-        self: &Arc<Self>,
-        call: &Call<'_>,
-        running: Running,
-        key: Option<String>,
-    ) -> Reply {
-        let attempt = key.map(|key| self.attempt(&key, &running.work));
-        self.keep_watch(call, running, attempt).await
-    }
-
     /// Sees work that would not stop to its end, as a task if the model could ask about one, and
     /// gives the reply for now.
     pub(crate) async fn keep_watch(
@@ -140,11 +129,11 @@ impl Tasks {
         running: Running,
         attempt: Option<Attempt>,
     ) -> Reply {
-        let (record, work) = (new_record(call), running.work.clone());
+        let (mut record, work) = (new_record(call), running.work.clone());
         let (ran, tool) = (record.ran, record.tool.clone());
         let is_task = call.has_task_tools
             && matches!(
-                timeout(STOP_GRACE, self.store.reserve(&record, None)).await,
+                timeout(STOP_GRACE, self.store.reserve(&mut record, None)).await,
                 Ok(Ok(Reservation::New))
             );
         let id = is_task.then(|| record.id.clone());
