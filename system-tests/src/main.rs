@@ -1,3 +1,95 @@
-//! system-tests
+//! The server that the system tests run. Its bodies wait for the test, and note what they did.
 
-fn main() {}
+mod stage;
+mod tools;
+
+use std::num::ParseIntError;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use axum::extract::Request;
+use clap::Parser;
+use failure_first::{Caller, Server, TaskStore};
+
+/// Serves on stdio, unless told otherwise. Times are in milliseconds.
+#[derive(Parser)]
+struct Options {
+    /// The directory with the gates and the journal.
+    #[arg(long)]
+    stage: PathBuf,
+    /// Serves in an axum router on a free local port. The header x-caller names the caller.
+    #[arg(long)]
+    router: bool,
+    /// Serves with `serve_http` on a free local port.
+    #[arg(long)]
+    http: bool,
+    /// Keeps tasks at this URL.
+    #[arg(long)]
+    redis: Option<String>,
+    /// Leaves out every tool that makes tasks.
+    #[arg(long)]
+    no_tasks: bool,
+    /// Installs a subscriber with this level.
+    #[arg(long)]
+    log: Option<tracing::Level>,
+    #[arg(long)]
+    max_running: Option<usize>,
+    #[arg(long)]
+    capacity: Option<usize>,
+    #[arg(long, value_parser = millis)]
+    retention: Option<Duration>,
+    #[arg(long, value_parser = millis)]
+    join_window: Option<Duration>,
+    #[arg(long, value_parser = millis)]
+    lease: Option<Duration>,
+    #[arg(long, value_parser = millis)]
+    grace: Option<Duration>,
+}
+
+fn millis(text: &str) -> Result<Duration, ParseIntError> {
+    text.parse().map(Duration::from_millis)
+}
+
+// With one thread, a body that shared it with the protocol would show at once.
+#[tokio::main(flavor = "current_thread")]
+async fn main() -> anyhow::Result<()> {
+    let options = Options::parse();
+    stage::set(&options.stage)?;
+    if let Some(level) = options.log {
+        tracing_subscriber::fmt().with_max_level(level).with_writer(std::io::stderr).init();
+    }
+    let server = server(&options)?;
+    if options.router {
+        let router = server.into_router("/mcp")?.layer(axum::middleware::map_request(identify));
+        let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await?;
+        eprintln!("serving on http://{}/mcp", listener.local_addr()?);
+        axum::serve(listener, router).await?;
+    } else if options.http {
+        server.serve_http("127.0.0.1:0").await?;
+    } else {
+        server.serve_stdio().await?;
+    }
+    Ok(())
+}
+
+fn server(options: &Options) -> anyhow::Result<Server> {
+    let mut store = options.redis.as_deref().map_or(Ok(TaskStore::memory()), TaskStore::redis)?;
+    store = options.capacity.into_iter().fold(store, TaskStore::capacity);
+    store = options.retention.into_iter().fold(store, TaskStore::retention);
+    store = options.join_window.into_iter().fold(store, TaskStore::join_window);
+    store = options.lease.into_iter().fold(store, TaskStore::lease);
+
+    let mut server = Server::new("fixture", "1.0.0").with_task_store(store);
+    server = options.max_running.into_iter().fold(server, Server::with_max_running);
+    server = options.grace.into_iter().fold(server, Server::with_shutdown_grace);
+    server = server.with_tools(tools::cancelling());
+    Ok(if options.no_tasks { server } else { server.with_tools(tools::continuing()) })
+}
+
+async fn identify(mut request: Request) -> Request {
+    let name = request.headers().get("x-caller").and_then(|name| name.to_str().ok());
+    if let Some(caller) = name.map(Caller::new) {
+        request.extensions_mut().insert(caller);
+    }
+    request
+}

@@ -1,0 +1,42 @@
+//! The tools.
+
+mod arguments;
+mod jobs;
+mod lists;
+mod races;
+mod streams;
+
+use failure_first::prelude::*;
+
+/// Those with `timeout(cancel)`.
+pub fn cancelling() -> ToolSet {
+    tools![
+        jobs::brief,
+        jobs::brief_alone,
+        jobs::patient,
+        jobs::count,
+        lists::batch,
+        lists::batch_blocking,
+        lists::lazy,
+        races::race,
+        streams::shell,
+        streams::noise,
+        arguments::sign_in,
+    ]
+}
+
+/// Those that make tasks.
+pub fn continuing() -> ToolSet {
+    tools![
+        jobs::lasting,
+        jobs::lasting_patient,
+        jobs::lasting_limited,
+        jobs::background,
+        jobs::background_alone,
+        jobs::background_limited,
+        lists::batch_background,
+        races::race_background,
+        arguments::order,
+        arguments::sign_in_background,
+    ]
+}

@@ -1,0 +1,23 @@
+//! Timeouts, tasks, child processes and stdio, against real server processes.
+//!
+//! A body ends only when the test opens its gate, so the order of events is the test's to decide,
+//! however slow the machine. The tests look at processes through `/proc`.
+#![cfg(target_os = "linux")]
+
+#[macro_use]
+mod rig;
+
+mod cut_short;
+mod joins;
+mod logging;
+mod native_tasks;
+mod outside_crate;
+mod processes;
+mod races;
+mod redis_format;
+mod redis_replicas;
+mod secrets;
+mod shutdown;
+mod stdio;
+mod stopping;
+mod tasks;

@@ -1,0 +1,125 @@
+//! The end of a server: a grace period, then no orphans.
+
+use std::time::Duration;
+
+use rustix::process::Signal;
+use serde_json::json;
+
+use crate::rig::{Server, Stage, is_alive, until};
+
+/// The ways to ask a stdio server to leave.
+const ENDINGS: [fn(&Server); 3] = [
+    |server| server.wire.close_input(),
+    |server| server.signal(Signal::TERM),
+    |server| server.signal(Signal::INT),
+];
+
+#[test]
+fn an_idle_server_does_not_sit_out_its_grace_period() {
+    for end in ENDINGS {
+        let stage = Stage::new();
+        let mut server = stage.serve("--grace 600000");
+        end(&server);
+        assert!(server.exit().success());
+    }
+}
+
+#[test]
+fn a_server_without_a_session_leaves_too() {
+    for end in ENDINGS {
+        let stage = Stage::new();
+        let mut server = Server::on_stdio(stage.command(""));
+        server.logged(&["tools loaded"]);
+        end(&server);
+        assert!(server.exit().success());
+    }
+}
+
+#[test]
+fn work_may_finish_in_the_grace_period() {
+    for end in ENDINGS {
+        let stage = Stage::new();
+        let mut server = stage.serve("--grace 600000");
+        server.job("background", "task").is_working();
+        let call = server.send("patient", json!({"name": "call"}));
+        stage.wait_for("start call");
+        end(&server);
+        // Time for a server that gives no grace to show it.
+        std::thread::sleep(Duration::from_millis(100));
+        stage.open("call");
+        call.reply().did("call");
+        stage.open("task");
+        assert!(server.exit().success());
+        assert_eq!(stage.count("done task"), 1);
+    }
+}
+
+/// rmcp gives up on replies five seconds after the input ends.
+#[test]
+fn a_long_grace_period_holds_after_the_input_ends() {
+    let stage = Stage::new();
+    let mut server = stage.serve("--grace 600000");
+    let call = server.send("patient", json!({"name": "a"}));
+    server.wire.close_input();
+    std::thread::sleep(Duration::from_millis(5_500));
+    stage.open("a");
+    call.reply().did("a");
+    assert!(server.exit().success());
+}
+
+#[test]
+fn a_call_in_the_grace_period_is_refused() {
+    let stage = Stage::new();
+    let server = stage.serve("--grace 600000");
+    let task = server.job("background", "a").task();
+    stage.open("b");
+    server.signal(Signal::TERM);
+    until("a refusal", || server.job("patient", "b").code() == "EXEC_UNAVAILABLE");
+    server.job("background", "c").is("EXEC_UNAVAILABLE").says("The tool did not run.");
+    server.status(&task).is_working();
+}
+
+#[track_caller]
+fn assert_no_orphans(stage: &Stage, mut server: Server, end: fn(&Server)) {
+    server.call("background", json!({"name": "a", "style": "family"})).is_working();
+    let call = server.send("patient", json!({"name": "b", "style": "family_blocking"}));
+    let families = stage.processes(6);
+    end(&server);
+    let reply = call.reply();
+    if reply.code() != "TIMEOUT_STILL_RUNNING" {
+        reply.is("TASK_CANCELLED").says("the server shut down");
+    }
+    assert!(server.exit().success());
+    until("the processes to be gone", || !families.iter().copied().any(is_alive));
+}
+
+#[test]
+fn after_the_grace_period_work_is_stopped_and_leaves_no_orphans() {
+    for end in ENDINGS {
+        let stage = Stage::new();
+        assert_no_orphans(&stage, stage.serve("--grace 50"), end);
+    }
+}
+
+#[test]
+fn an_http_server_leaves_no_orphans() {
+    let stage = Stage::new();
+    let server = Server::on_http(stage.command("--http --grace 50"));
+    assert_no_orphans(&stage, server, |server| server.signal(Signal::TERM));
+}
+
+#[test]
+fn work_that_will_not_stop_does_not_hold_up_the_exit() {
+    let stage = Stage::new();
+    let mut server = stage.serve("--grace 50");
+    let call = server.send("patient", json!({"name": "a", "style": "blocking"}));
+    let task = server.send("lasting_patient", json!({"name": "b", "style": "blocking"}));
+    stage.wait_for("start a");
+    stage.wait_for("start b");
+    server.wire.close_input();
+    call.reply().is("TIMEOUT_STILL_RUNNING");
+    let task = task.reply();
+    assert!(["TASK_LOST", "TIMEOUT_STILL_RUNNING"].contains(&task.code()), "{task:?}");
+    assert!(server.exit().success());
+    server.logged(&["shutting down with work that would not stop"]);
+}
