@@ -4,7 +4,7 @@
 // them, and its summary ticks a scenario that was skipped.
 
 import { spawnSync } from "node:child_process";
-import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { parse } from "yaml";
@@ -29,15 +29,17 @@ function read(...path: string[]): unknown {
   return parse(readFileSync(join(...path), "utf8"));
 }
 
-/** The checks of each scenario that ran. */
+/** The checks of each scenario that ran to its end. */
 function run(revision: string): Map<string, Checks> {
   const results = mkdtempSync(join(tmpdir(), "conformance-"));
   try {
     const options = ["--url", setting("CONFORMANCE_URL"), "--requirements", revision];
     const command = [join(SUITE, "dist/index.js"), "server", ...options, "--output-dir", results];
     spawnSync(process.execPath, command, { stdio: ["ignore", "ignore", "inherit"] });
+    // A scenario that throws leaves its folder empty.
+    const ended = readdirSync(results).filter((it) => existsSync(join(results, it, "checks.json")));
     return new Map(
-      readdirSync(results).map((folder) => [
+      ended.map((folder) => [
         folder.replace(/^server-|-\d{4}-\d\d-\d\dT.*$/g, ""),
         Checks.parse(read(results, folder, "checks.json")),
       ]),
@@ -52,7 +54,7 @@ function outcome(checks: Checks): string {
   if (has("FAILURE")) return "failed";
   if (has("WARNING")) return "warned";
   if (has("SKIPPED")) return "skipped";
-  return has("SUCCESS") ? "passed" : "not run";
+  return has("SUCCESS") ? "passed" : "unfinished";
 }
 
 /** Prints the counts, and returns how many scenarios did not end as expected. */
