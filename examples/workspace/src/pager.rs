@@ -55,6 +55,8 @@ fn names(path: &Path) -> impl Iterator<Item = &[u8]> {
 /// Collects one page.
 pub(crate) struct Pager<T> {
     items: Vec<T>,
+    /// Where each item was found, for a page that the reply's size cuts short.
+    starts: Vec<String>,
     limit: usize,
     is_first: bool,
     /// Set by the first step, so that every page gets past at least one.
@@ -65,7 +67,7 @@ pub(crate) struct Pager<T> {
 impl<T> Pager<T> {
     pub(crate) fn new(window: &Window) -> Self {
         let (limit, is_first) = (window.fetch(), window.cursor().is_none());
-        Self { items: Vec::new(), limit, is_first, pause_at: None, next: None }
+        Self { items: Vec::new(), starts: Vec::new(), limit, is_first, pause_at: None, next: None }
     }
 
     /// Takes what the step at `place` in `path` has found. `false` means that the page has ended,
@@ -77,7 +79,10 @@ impl<T> Pager<T> {
             self.next = Some(Start::encode(path, place));
             return false;
         }
-        self.items.extend(found);
+        if let Some(item) = found {
+            self.items.push(item);
+            self.starts.push(Start::encode(path, place));
+        }
         true
     }
 
@@ -95,7 +100,7 @@ impl<T> Pager<T> {
             remark.as_deref(),
         ];
         let hint = hints.into_iter().flatten().collect::<Vec<_>>().join(" ");
-        let page = Page::new(self.items).next(self.next.unwrap_or_default());
+        let page = Page::new(self.items).tokens(self.starts).next(self.next.unwrap_or_default());
         if hint.is_empty() { page } else { page.hint(hint) }
     }
 }

@@ -34,6 +34,21 @@ async fn deleting_what_was_listed_makes_the_next_page_skip_nothing() {
 }
 
 #[tokio::test]
+async fn deleting_a_page_that_its_size_cut_short_skips_nothing() {
+    let session = Session::start(&[]).await;
+    let names: Vec<_> = (0..60).map(|number| format!("{number:0200}")).collect();
+    names.iter().for_each(|name| session.write(name, ""));
+    let first = session.ok("list_directory", json!({})).await;
+    let (listed, rest) = names.split_at(first["items"].as_array().unwrap().len());
+    listed.iter().for_each(|name| fs::remove_file(session.root.join(name)).unwrap());
+    assert!(!rest.is_empty());
+    assert_eq!(
+        session.paths("list_directory", json!({"cursor": first["next_cursor"]})).await,
+        rest
+    );
+}
+
+#[tokio::test]
 async fn pages_of_any_size_give_a_tree_once_and_in_order() {
     let session = Session::start(&[]).await;
     let mut random = fastrand::Rng::with_seed(6);
