@@ -3,5 +3,6 @@
 mod command;
 mod episodes;
 mod mock;
+mod published;
 mod reports;
 mod tasks;
