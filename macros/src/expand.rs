@@ -15,7 +15,7 @@ pub(crate) fn tool(arguments: TokenStream, item: TokenStream) -> TokenStream {
             "a tool must be a function with a body\nhelp: remove `#[failure_first_tool]`",
         );
     };
-    let parameters = function.take_parameters();
+    let (parameters, repeated) = (function.take_parameters(), function.take_tool_attributes());
     if let Some(receiver) = function.signature.receiver() {
         let message = "a method can be a tool only in a toolbox\n\
                        help: add `#[toolbox]` above its impl block";
@@ -23,6 +23,7 @@ pub(crate) fn tool(arguments: TokenStream, item: TokenStream) -> TokenStream {
         return quote!(#error #function);
     }
     let mut list = Checklist::default();
+    check::refuse_repeated(&repeated, &mut list);
     let tool = check::tool(arguments, &function, parameters, &Scope::default(), &mut list);
     let declaration = emit::function_tool(&tool, &function.visibility, list);
     quote!(#function #declaration)

@@ -152,5 +152,6 @@ fn class(
         "invalid" => remedy.is_some() && field.is_some(),
         _ => remedy.is_some(),
     };
+    let is_whole = is_whole && cause.is_some() == keys.has("cause");
     is_whole.then_some(Class { constructor: constructor?, field, cause, remedy })
 }

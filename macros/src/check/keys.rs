@@ -24,6 +24,10 @@ impl Keys {
         let mut keys = Self { found: Vec::new() };
         let mut unknown = Vec::new();
         for mut entry in entries(tokens) {
+            if entry.lacks_comma {
+                let text = source_text(&entry.tokens);
+                list.mistake(entry.place(), format!("a comma is missing\nhelp: write `{text},`"));
+            }
             let word = entry.key.as_ref().map(Ident::to_string);
             let exact = |example: &&&str| Some(name(example)) == word.as_deref();
             let Some(&example) = known.iter().find(exact) else {

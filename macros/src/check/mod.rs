@@ -25,5 +25,5 @@ pub(crate) use scope::Scope;
 pub(crate) use signature::{Passing, Receiver};
 pub(crate) use template::Template;
 pub(crate) use timeout::Timeout;
-pub(crate) use tool::{Tool, tool};
+pub(crate) use tool::{Tool, refuse_repeated, tool};
 pub(crate) use toolbox::{Toolbox, toolbox};

@@ -116,6 +116,14 @@ pub(crate) fn tool(
     }
 }
 
+pub(crate) fn refuse_repeated(attributes: &[syn::Attribute], list: &mut Checklist) {
+    for attribute in attributes {
+        let text = source_text(attribute);
+        let message = format!("this function is a tool already\nhelp: remove `{text}`");
+        list.mistake(Place::of(attribute), message);
+    }
+}
+
 /// Reports what a tool must declare and does not, at the tool's name.
 fn ask_for_missing(
     keys: &Keys,

@@ -5,7 +5,7 @@ use syn::{Attribute, Expr, Ident, Meta};
 
 use super::field::conditions;
 use super::keys::{Examples, Keys, default_private_module};
-use super::{Scope, Tool, tool};
+use super::{Scope, Tool, refuse_repeated, tool};
 use crate::checklist::{Checklist, Place};
 use crate::syntax::{ImplBlock, Member, ungroup};
 
@@ -37,12 +37,14 @@ pub(crate) fn toolbox(
     let mut tools = Vec::new();
     for member in &mut block.members {
         let Member::Function(function) = member else { continue };
-        let Some(index) = function.attributes.iter().position(is_tool) else { continue };
-        let arguments = match function.attributes.remove(index).meta {
-            Meta::List(arguments) => arguments.tokens,
+        let attributes = function.take_tool_attributes();
+        let Some((first, repeated)) = attributes.split_first() else { continue };
+        let arguments = match &first.meta {
+            Meta::List(arguments) => arguments.tokens.clone(),
             _ => TokenStream::new(),
         };
         let (parameters, mut list) = (function.take_parameters(), Checklist::default());
+        refuse_repeated(repeated, &mut list);
         let tool = tool(arguments, function, parameters, &scope, &mut list);
         tools.push((conditions(&function.attributes), tool, list));
     }
@@ -69,9 +71,4 @@ pub(crate) fn toolbox(
         collector: collector.map_or(Ident::new("tools", Span::call_site()), |(name, _)| name),
         tools,
     }
-}
-
-fn is_tool(attribute: &Attribute) -> bool {
-    let last = attribute.path().segments.last();
-    last.is_some_and(|segment| segment.ident == "failure_first_tool")
 }

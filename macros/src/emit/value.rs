@@ -1,12 +1,13 @@
 //! The author's expressions as limits, defaults and examples.
 
-use proc_macro2::TokenStream;
-use quote::quote;
+use proc_macro2::{Span, TokenStream};
+use quote::{quote, quote_spanned};
 use syn::punctuated::Punctuated;
+use syn::spanned::Spanned;
 use syn::{Expr, Lit, Token};
 
 use crate::check::Bounds;
-use crate::syntax::ungroup;
+use crate::syntax::{source_text, ungroup};
 
 /// A constant expression of any number type, as a `Number`.
 pub(super) fn number(expr: &Expr, private: &TokenStream) -> TokenStream {
@@ -14,7 +15,8 @@ pub(super) fn number(expr: &Expr, private: &TokenStream) -> TokenStream {
     if is_untyped_integer(expr) {
         return quote!(#private::Number::Int(#expr));
     }
-    quote!({
+    // At the expression, for one that is no number; but still the macro's, or clippy would object.
+    quote_spanned!(Span::call_site().located_at(expr.span())=> {
         let __number = #expr;
         #private::Number::new(__number as i128, __number as f64, ::core::mem::size_of_val(&__number))
     })
@@ -58,6 +60,7 @@ pub(super) fn literal(
             _ => {}
         },
         Expr::Array(array) => return list(&array.elems),
+        Expr::Call(_) if source_text(expr) == "Vec::new()" => return list(&Punctuated::new()),
         Expr::Macro(call) if call.mac.path.is_ident("vec") => {
             if let Ok(items) = call.mac.parse_body_with(Punctuated::parse_terminated) {
                 return list(&items);
@@ -71,7 +74,7 @@ pub(super) fn literal(
         Expr::Path(_) if is_text => return quote!(#private::Literal::Text(#expr)),
         _ => {}
     }
-    // `Vec::new()` and `None` need the type. A constant or a `json!(..)` has its own.
+    // `HashMap::new()` and `None` need the type. A constant or a `json!(..)` has its own.
     let has_own_type = matches!(ungroup(expr), Expr::Macro(_) | Expr::Lit(_))
         || matches!(ungroup(expr), Expr::Path(path) if !path.path.is_ident("None"));
     let ty = ty.filter(|_| !has_own_type).map(|ty| quote!(: #ty));

@@ -14,6 +14,8 @@ pub(crate) struct Entry {
     pub key: Option<Ident>,
     pub value: Value,
     pub tokens: TokenStream,
+    /// Whether the next entry follows at once.
+    pub lacks_comma: bool,
 }
 
 pub(crate) enum Value {
@@ -24,6 +26,10 @@ pub(crate) enum Value {
 }
 
 impl Entry {
+    fn unreadable(key: Option<Ident>, tokens: TokenStream) -> Self {
+        Self { key, value: Value::Unreadable, tokens, lacks_comma: false }
+    }
+
     pub(crate) fn place(&self) -> Place {
         Place::of(&self.tokens)
     }
@@ -51,7 +57,7 @@ pub(crate) fn entries(tokens: TokenStream) -> Vec<Entry> {
             };
             let tokens: TokenStream = piece.iter().cloned().collect();
             let read = parser.parse2(tokens.clone());
-            read.unwrap_or_else(|_| vec![Entry { key, value: Value::Unreadable, tokens }])
+            read.unwrap_or_else(|_| vec![Entry::unreadable(key, tokens)])
         });
         pieces.collect()
     })
@@ -86,21 +92,19 @@ fn entry(input: ParseStream) -> syn::Result<Entry> {
 
     let (ahead, mut read) = (input.fork(), tokens.clone());
     if let Ok(value) = value(&ahead, &mut read)
-        && ends_entry(&ahead)
+        && (ends_entry(&ahead) || ahead.peek(Ident::peek_any))
     {
         input.advance_to(&ahead);
-        let tokens = read;
-        return Ok(Entry { key, value, tokens });
+        return Ok(Entry { key, value, tokens: read, lacks_comma: !ends_entry(input) });
     }
     while !ends_entry(input) {
         input.parse::<TokenTree>()?.to_tokens(&mut tokens);
     }
-    let value = Value::Unreadable;
-    Ok(Entry { key, value, tokens })
+    Ok(Entry::unreadable(key, tokens))
 }
 
 fn value(input: ParseStream, tokens: &mut TokenStream) -> syn::Result<Value> {
-    if ends_entry(input) {
+    if ends_entry(input) || (input.peek(Ident::peek_any) && input.peek2(Token![=])) {
         return Ok(Value::Flag);
     }
     if input.peek(syn::token::Paren) {

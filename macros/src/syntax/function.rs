@@ -19,6 +19,15 @@ pub(crate) struct Parameter {
 }
 
 impl Function {
+    /// Takes off every `#[failure_first_tool]`, so that rustc does not expand it again.
+    pub(crate) fn take_tool_attributes(&mut self) -> Vec<Attribute> {
+        let is_tool = |attribute: &mut Attribute| {
+            let last = attribute.path().segments.last();
+            last.is_some_and(|segment| segment.ident == "failure_first_tool")
+        };
+        self.attributes.extract_if(.., is_tool).collect()
+    }
+
     /// Copies the parameters out, and strips the attributes that rustc refuses on them.
     pub(crate) fn take_parameters(&mut self) -> Vec<Parameter> {
         let mut parameters = Vec::new();

@@ -41,8 +41,8 @@ const PAIRS: [&str; 9] = ["::", "==", "!=", "<=", "->", "=>", "<<", "..", "..="]
 fn spaced(operator: &str, after_operand: bool) -> [&str; 3] {
     match operator {
         "," | ";" | ":" => ["", operator, " "],
-        "=" | "==" | "!=" | "<=" | "->" | "=>" => [" ", operator, " "],
-        "+" | "-" | "*" | "/" | "%" | "<<" if after_operand => [" ", operator, " "],
+        "+" | "=" | "==" | "!=" | "<=" | "->" | "=>" => [" ", operator, " "],
+        "-" | "*" | "/" | "%" | "<<" if after_operand => [" ", operator, " "],
         _ => ["", operator, ""],
     }
 }

@@ -1,0 +1,156 @@
+//! Every macro at work in a crate that depends on nothing but `failure-first` and `tokio`, under
+//! strict lints. The tests also put this file through clippy, in editions 2021 and 2024.
+//!
+//! The bounds of a generic field are checked when rustc builds the code for a type, which trybuild
+//! does not do. So those cases are here. These need no bounds:
+//!
+//! ```no_run
+//! let _ = ui_tests::Shelf::<ui_tests::Pair<bool>>::tools(ui_tests::Shelf::default());
+//! ```
+//!
+//! A `String` does, be it the parameter of a generic toolbox or the field of a generic type:
+//!
+//! ```compile_fail,E0080
+//! let _ = ui_tests::Shelf::<String>::tools(ui_tests::Shelf::default());
+//! ```
+//!
+//! ```compile_fail,E0080
+//! let _ = ui_tests::Shelf::<ui_tests::Pair<String>>::tools(ui_tests::Shelf::default());
+//! ```
+
+#![deny(warnings, missing_docs, missing_debug_implementations, rust_2018_idioms)]
+#![deny(
+    trivial_casts,
+    trivial_numeric_casts,
+    unreachable_pub,
+    unused_qualifications,
+    unused_results
+)]
+#![deny(clippy::all, clippy::pedantic)]
+#![forbid(unsafe_code)]
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use failure_first::prelude::*;
+use tokio::sync::Mutex;
+
+const LONGEST: usize = 20;
+const HALF: f32 = 0.5;
+
+/// Two of a kind.
+#[derive(Debug, ToolInput)]
+pub struct Pair<T> {
+    /// The first.
+    pub first: T,
+    /// The second, if there is one.
+    pub second: Option<T>,
+}
+
+#[derive(ToolInput)]
+struct Word(#[bounds(min_len = 1, max_len = LONGEST, pattern = "^[a-z]+$")] String);
+
+#[derive(Clone, Copy, ToolInput)]
+#[serde(rename_all = "snake_case")]
+enum Case {
+    Lower,
+    Upper,
+}
+
+/// Why a shelf did not do as it was asked.
+#[derive(Debug, ToolFailure)]
+pub enum ShelfError {
+    /// There is no room.
+    #[failure(rejected, cause = "the shelf holds {0} items", remedy = "Use another shelf.")]
+    Full(usize),
+}
+
+/// Repeats a word.
+#[failure_first_tool(
+    effect(read_only),
+    timeout(cancel, after = "1m"),
+    truncate(max_items = LONGEST, default_items = 5, max_bytes = 100 * LONGEST),
+    rate(calls = LONGEST, per = "1s"),
+    breaker(failures = 3, cooldown = "1s"),
+)]
+async fn repeat(
+    /// The word.
+    word: Word,
+    /// How often.
+    #[bounds(min = 1, max = LONGEST, default = 2)]
+    times: usize,
+    /// How to write it.
+    #[bounds(default = Case::Lower)]
+    case: Case,
+    /// What to put after it.
+    #[bounds(min_len = 0, max_len = 3)]
+    ending: Option<&str>,
+) -> Vec<String> {
+    tokio::task::yield_now().await;
+    let word = word.0 + ending.unwrap_or_default();
+    match case {
+        Case::Lower => vec![word; times],
+        Case::Upper => vec![word.to_uppercase(); times],
+    }
+}
+
+/// Adds weights.
+#[failure_first_tool(effect(read_only), timeout(async, max_run = "1m"), truncate(max_bytes = 512))]
+#[must_use]
+pub fn weigh(
+    /// The weights, by name.
+    #[bounds(min_items = 0, max_items = 9, keys(min_len = 1, max_len = 9), each(min = -HALF, max = HALF))]
+    weights: &BTreeMap<String, f32>,
+    /// More weights.
+    #[bounds(min_items = 0, max_items = 9, each(min = 0, max = 1.5), default = [0.5])]
+    more: &[f32],
+) -> f32 {
+    weights.values().chain(more).sum()
+}
+
+/// Holds one item.
+#[derive(Debug)]
+pub struct Shelf<T>(Mutex<Vec<T>>);
+
+impl<T> Default for Shelf<T> {
+    fn default() -> Self {
+        Self(Mutex::default())
+    }
+}
+
+#[toolbox]
+impl<T: ToolInput> Shelf<T> {
+    /// Puts an item on the shelf.
+    #[failure_first_tool(
+        effect(additive),
+        timeout(cancel, after = "1m"),
+        truncate(max_bytes = 512)
+    )]
+    async fn put(
+        &self,
+        /// The item.
+        item: T,
+    ) -> Result<(), ShelfError> {
+        let mut items = self.0.lock().await;
+        if !items.is_empty() {
+            return Err(ShelfError::Full(items.len()));
+        }
+        items.push(item);
+        Ok(())
+    }
+
+    /// Counts the items.
+    #[failure_first_tool(
+        effect(read_only),
+        timeout(cancel, after = "1m"),
+        truncate(max_bytes = 512)
+    )]
+    async fn count(self: Arc<Self>, _: Context) -> usize {
+        self.0.lock().await.len()
+    }
+}
+
+/// All the tools of this crate.
+pub fn all() -> ToolSet {
+    tools![repeat, weigh].and(Shelf::<Pair<Word>>::tools(Shelf::default()))
+}

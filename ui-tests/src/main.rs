@@ -1,3 +1,0 @@
-//! ui-tests
-
-fn main() {}

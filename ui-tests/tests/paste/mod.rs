@@ -1,0 +1,26 @@
+//! The promise of the checklist: one `cargo check` lists all that is wrong, once each and in source
+//! order, and doing what the help lines say gives a tool that compiles.
+
+mod edit;
+mod generate;
+
+use crate::scratch::{Scratch, assert_clean};
+
+#[test]
+fn pasting_the_help_lines_gives_tools_that_compile() {
+    let seed = std::env::var("SEED").map_or(1, |seed| seed.parse().unwrap());
+    let draft = generate::draft(seed, 120);
+    let scratch = Scratch::new("paste", 2024);
+    let errors = scratch.run("check", &draft.source);
+
+    assert!(draft.faults.len() > 500);
+    for (index, (start, words)) in draft.faults.iter().enumerate() {
+        let line = draft.source[..*start].lines().count();
+        let error = errors.get(index).unwrap_or_else(|| panic!("no {words:?} at line {line}"));
+        let is_expected = error.span.start == *start && error.message.contains(words);
+        assert!(is_expected, "expected {words:?} at line {line}, got\n{}", error.rendered);
+    }
+    assert_clean(&errors[draft.faults.len()..]);
+
+    assert_clean(&scratch.run("check", &edit::apply(&draft.source, &errors)));
+}

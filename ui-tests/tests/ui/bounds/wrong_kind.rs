@@ -1,0 +1,17 @@
+#![allow(unused_variables)]
+
+use failure_first::prelude::*;
+
+/// Searches.
+#[failure_first_tool(effect(read_only), timeout(cancel, after = "2s"), truncate(max_bytes = 8_000))]
+async fn search(
+    /// The query.
+    #[bounds(min = 1, max = 100)]
+    query: String,
+    /// The depth.
+    #[bounds(min = 0, max_len = 4 * 8)]
+    depth: u8,
+) {
+}
+
+fn main() {}

@@ -1,0 +1,14 @@
+#![allow(unused_variables)]
+
+use failure_first::prelude::*;
+
+/// Searches.
+#[failure_first_tool(effect(read_only), timeout(cancel, after = "2s"), truncate(max_bytes = 8_000))]
+async fn search(
+    /// The exact.
+    #[bounds(default = FLAGS[0 1])]
+    exact: bool,
+) {
+}
+
+fn main() {}

@@ -1,0 +1,14 @@
+#![allow(unused_variables)]
+
+use failure_first::prelude::*;
+
+/// Searches.
+#[failure_first_tool(effect(read_only), timeuot(cancel, aftre = "2s"), truncate(max_bytes = 8_000))]
+async fn search(
+    /// The query.
+    #[bounds(min_len = 1, max_length = 100)]
+    query: String,
+) {
+}
+
+fn main() {}

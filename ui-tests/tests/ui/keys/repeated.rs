@@ -1,0 +1,19 @@
+#![allow(unused_variables)]
+
+use failure_first::prelude::*;
+
+/// Searches.
+#[failure_first_tool(
+    effect(read_only),
+    timeout(cancel, after = "2s"),
+    truncate(max_bytes = 8_000),
+    effect(read_only),
+)]
+async fn search(
+    /// The query.
+    #[bounds(min_len = 1, max_len = 100, max_len = 200)]
+    query: String,
+) {
+}
+
+fn main() {}

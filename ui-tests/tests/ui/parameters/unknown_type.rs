@@ -1,0 +1,18 @@
+#![allow(unused_variables)]
+
+use failure_first::prelude::*;
+
+struct Filter;
+
+/// Searches.
+#[failure_first_tool(effect(read_only), timeout(cancel, after = "2s"), truncate(max_bytes = 8_000))]
+async fn search(
+    /// The filter.
+    filter: Filter,
+    /// The filters.
+    #[bounds(min_items = 0, max_items = 5)]
+    filters: Vec<Filter>,
+) {
+}
+
+fn main() {}

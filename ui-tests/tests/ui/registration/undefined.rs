@@ -1,0 +1,5 @@
+use failure_first::prelude::*;
+
+fn main() {
+    let _ = tools![search];
+}

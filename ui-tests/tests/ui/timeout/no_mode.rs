@@ -1,0 +1,9 @@
+#![allow(unused_variables)]
+
+use failure_first::prelude::*;
+
+/// Searches.
+#[failure_first_tool(effect(read_only), timeout(after = "2s"), truncate(max_bytes = 8_000))]
+async fn search() {}
+
+fn main() {}

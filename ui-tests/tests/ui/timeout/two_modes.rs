@@ -1,0 +1,13 @@
+#![allow(unused_variables)]
+
+use failure_first::prelude::*;
+
+/// Searches.
+#[failure_first_tool(
+    effect(read_only),
+    timeout(cancel, async, after = "2s"),
+    truncate(max_bytes = 8_000),
+)]
+async fn search() {}
+
+fn main() {}

@@ -1,0 +1,9 @@
+use failure_first::prelude::*;
+
+#[derive(Debug, thiserror::Error, ToolFailure)]
+enum Problem {
+    #[error("it is gone")]
+    Gone,
+}
+
+fn main() {}

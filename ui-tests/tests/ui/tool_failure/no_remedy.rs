@@ -1,0 +1,10 @@
+use failure_first::prelude::*;
+
+#[derive(Debug, thiserror::Error, ToolFailure)]
+enum Problem {
+    #[error("it is gone")]
+    #[failure(not_found)]
+    Gone,
+}
+
+fn main() {}

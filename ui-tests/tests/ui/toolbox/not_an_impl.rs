@@ -1,0 +1,6 @@
+use failure_first::prelude::*;
+
+#[toolbox]
+struct Library;
+
+fn main() {}

@@ -1,0 +1,14 @@
+use failure_first::prelude::*;
+
+struct Library<T>(T);
+
+#[toolbox]
+impl<T> Library<T> {
+    /// Searches.
+    #[failure_first_tool(effect(read_only), timeout(cancel, after = "2s"), truncate(max_bytes = 8_000))]
+    async fn search(&self) {}
+}
+
+fn main() {
+    let _ = Library::tools(Library(std::rc::Rc::new(1)));
+}

@@ -1,0 +1,15 @@
+#![allow(unused_variables)]
+
+use failure_first::prelude::*;
+
+/// Searches.
+#[failure_first_tool(
+    effect(read_only),
+    timeout(cancel, after = "2s"),
+    truncate(max_items = 50, default_items = 60, max_bytes = 8_000),
+)]
+async fn search() -> Vec<String> {
+    todo!()
+}
+
+fn main() {}

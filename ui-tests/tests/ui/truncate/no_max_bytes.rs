@@ -1,0 +1,11 @@
+#![allow(unused_variables)]
+
+use failure_first::prelude::*;
+
+/// Searches.
+#[failure_first_tool(effect(read_only), timeout(cancel, after = "2s"), truncate(max_items = 50))]
+async fn search() -> Vec<String> {
+    todo!()
+}
+
+fn main() {}

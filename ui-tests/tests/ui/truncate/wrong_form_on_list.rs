@@ -1,0 +1,11 @@
+#![allow(unused_variables)]
+
+use failure_first::prelude::*;
+
+/// Searches.
+#[failure_first_tool(effect(read_only), timeout(cancel, after = "2s"), truncate = 8_000)]
+async fn search() -> Vec<String> {
+    todo!()
+}
+
+fn main() {}

@@ -1,0 +1,16 @@
+#![allow(unused_variables)]
+
+use failure_first::prelude::*;
+
+/// Searches.
+#[failure_first_tool(effect(read_only), timeout(cancel, after = "2s"), truncate(max_bytes = 8_000))]
+async fn search(
+    /// The query.
+    #[cfg(all())]
+    query: String,
+    #[cfg(any())]
+    absent: String,
+) {
+}
+
+fn main() {}
