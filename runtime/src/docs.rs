@@ -13,4 +13,5 @@ pages! {
     attribute: "docs/attribute.md",
     replies: "docs/replies.md",
     server: "docs/server.md",
+    tasks: "docs/tasks.md",
 }
