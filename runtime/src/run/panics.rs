@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::cell::Cell;
 use std::panic::{self, AssertUnwindSafe};
-use std::sync::{Arc, Once};
+use std::sync::{Arc, Mutex, Once};
 
 use tokio::runtime::Handle;
 
@@ -55,9 +55,32 @@ fn install_hook() {
         }
         let Some(work) = current() else { return previous(info) };
         if work.frame().is_some_and(|frame| frame.secrets.is_empty()) {
-            previous(info);
+            unless_stderr_is_full(|| previous(info));
         } else if cfg!(panic = "abort") {
             work.disclose(failure(info.payload()));
         }
     }));
+}
+
+/// The usual hook would wait for a client that does not read stderr, and the call with it.
+fn unless_stderr_is_full(print: impl FnOnce()) {
+    // One at a time, as the room that each has seen may not hold them all.
+    static TURN: Mutex<()> = Mutex::new(());
+    if let Some(_turn) = stderr_has_room().then(|| crate::lock(&TURN))
+        && stderr_has_room()
+    {
+        print();
+    }
+}
+
+#[cfg(unix)]
+fn stderr_has_room() -> bool {
+    use rustix::event::{PollFd, PollFlags, Timespec, poll};
+    let stderr = std::io::stderr();
+    poll(&mut [PollFd::new(&stderr, PollFlags::OUT)], Some(&Timespec::default())) != Ok(0)
+}
+
+#[cfg(not(unix))]
+fn stderr_has_room() -> bool {
+    true
 }

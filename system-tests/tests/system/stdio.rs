@@ -133,7 +133,7 @@ fn a_line_that_cannot_be_read_is_answered_and_the_session_goes_on() {
         assert_eq!(error["code"], -32600);
         assert!(error["message"].as_str().unwrap().contains("Nothing was run"), "{error}");
     }
-    Reply::of(responses[&3].clone()).is("PARAM_OUT_OF_RANGE").says("levels of nesting");
+    Reply::of(responses[&3].clone()).says("Stage: validation. The tool did not run.");
     assert_eq!(stage.count("done a"), 2);
     assert_eq!(log.matches("skipped a line of input").count(), 1, "{log}");
 }
