@@ -73,7 +73,7 @@ impl HttpServer {
                 }
                 Ok(())
             };
-            self.runtime.block_on(try_join_all(connections.iter_mut().map(|it| repeat(it))))?;
+            self.runtime.block_on(try_join_all(connections.iter_mut().map(&repeat)))?;
             Ok(next_id.get() - first_id)
         })
     }

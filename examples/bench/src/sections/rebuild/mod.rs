@@ -47,17 +47,21 @@ pub fn run(effort: Effort) -> Result<()> {
         tools,
         edits: Cell::new(0),
     });
-    let folder = prepare(&crates)?;
+    let folder = prepare()?;
 
     let mut rows: Vec<_> = crates.iter().map(|it| vec![it.label.to_owned()]).collect();
     let mut verdicts = Vec::new();
     for verb in ["check", "build"] {
         // This builds the dependencies, and fills the incremental cache.
         for it in &crates {
-            it.edit_and_compile(verb, &folder)?;
+            it.edit();
+            it.compile(verb, &folder)?;
         }
-        let samples =
-            interleave(effort.rounds(3), &crates, |it| it.edit_and_compile(verb, &folder))?;
+        let time = |it: &Crate| it.time_an_edit(verb, &folder);
+        let (hundreds, thousand) = crates.split_at(3);
+        let mut samples = interleave(effort.rounds(3), hundreds, time)?;
+        // More rounds of this one would take longer than all the other sections.
+        samples.extend(interleave(1, thousand, time)?);
         let times: [Times; 4] = std::array::from_fn(|index| Times {
             wall: median(samples[index].iter().map(|times| times.wall)),
             cpu: median(samples[index].iter().map(|times| times.cpu)),
@@ -82,30 +86,37 @@ pub fn run(effort: Effort) -> Result<()> {
     Ok(())
 }
 
-fn prepare(crates: &[Crate]) -> Result<PathBuf> {
+fn prepare() -> Result<PathBuf> {
     let folder = cargo::target()?.join("many-tools");
     eprintln!("(building in {}, which takes minutes the first time)", folder.display());
     fs::create_dir_all(folder.join("src/bin"))?;
     let runtime = cargo::package().join("../../runtime").canonicalize()?;
     fs::write(folder.join("Cargo.toml"), source::manifest(&runtime))?;
     fs::copy(cargo::package().join("Cargo.lock"), folder.join("Cargo.lock"))?;
-    crates.iter().try_for_each(|it| it.write(&folder))?;
     Ok(folder)
 }
 
 impl Crate {
-    fn write(&self, folder: &Path) -> Result<()> {
-        let source = source::server(self.style, self.tools, self.edits.get());
-        Ok(fs::write(folder.join(format!("src/bin/{}.rs", self.name)), source)?)
+    fn edit(&self) {
+        self.edits.set(self.edits.get() + 1);
     }
 
-    fn edit_and_compile(&self, verb: &str, folder: &Path) -> Result<Times> {
-        self.edits.set(self.edits.get() + 1);
-        self.write(folder)?;
+    /// Writes the source as it is after the edits so far, and returns cargo's log.
+    fn compile(&self, verb: &str, folder: &Path) -> Result<String> {
+        let source = source::server(self.style, self.tools, self.edits.get());
+        fs::write(folder.join(format!("src/bin/{}.rs", self.name)), source)?;
+        cargo::run(&[verb, "--color=never", "--bin", self.name], folder, &folder.join("target"))
+    }
+
+    fn time_an_edit(&self, verb: &str, folder: &Path) -> Result<Times> {
+        self.edit();
         let (cpu, started) = (cpu_of_children()?, Instant::now());
-        let log = cargo::run(&[verb, "--bin", self.name], folder, &folder.join("target"))?;
+        let log = self.compile(verb, folder)?;
         let times = Times { wall: started.elapsed().as_secs_f64(), cpu: cpu_of_children()? - cpu };
-        ensure!(log.contains("many-tools v0.0.0"), "cargo did not notice the edit:\n{log}");
+        ensure!(
+            compiled_in(&log) == ["many-tools"],
+            "cargo should compile the edited crate alone; change no source during a run:\n{log}"
+        );
         Ok(times)
     }
 
@@ -123,6 +134,15 @@ impl Crate {
         ensure!(*size == 1 + middle + self.edits.get(), "{} lacks an edit: {data}", self.name);
         Ok(())
     }
+}
+
+/// The packages that cargo's log names as compiled.
+fn compiled_in(log: &str) -> Vec<&str> {
+    let package = |line| match str::split_whitespace(line).collect::<Vec<_>>()[..] {
+        ["Checking" | "Compiling", package, ..] => Some(package),
+        _ => None,
+    };
+    log.lines().filter_map(package).collect()
 }
 
 fn cpu_of_children() -> Result<f64> {

@@ -58,7 +58,7 @@ pub fn run(effort: Effort) -> Result<()> {
     let started = Instant::now();
     // The account is printed even if the server died, as that is when it is most wanted.
     let outcome = soak.drive(calls);
-    let verdicts = soak.report(started.elapsed());
+    let verdicts = soak.report(started.elapsed(), effort);
     outcome?;
     ensure!(verdicts.iter().all(Verdict::is_met), "the soak missed a target");
     Ok(())
@@ -83,7 +83,7 @@ impl Soak<'_> {
             cancels.drain(..ripe).try_for_each(|(_, id)| self.cancel(id))?;
 
             self.receive_until_owed(IN_FLIGHT - 1)?;
-            if (id + 1) % (calls / MEMORY_SAMPLES) == 0 {
+            if (id + 1).is_multiple_of(calls / MEMORY_SAMPLES) {
                 self.memory.push(self.server.process.resident_mebibytes()?);
             }
         }
@@ -127,7 +127,7 @@ impl Soak<'_> {
         Ok(true)
     }
 
-    fn report(&self, time: Duration) -> [Verdict; 4] {
+    fn report(&self, time: Duration, effort: Effort) -> Vec<Verdict> {
         let rows = self.kinds.iter().enumerate().map(|(index, kind)| {
             let sent = self.sent.iter().filter(|&&it| it == index).count();
             report::row(kind.name, [sent as f64, self.replies[index] as f64], 0)
@@ -145,12 +145,15 @@ impl Soak<'_> {
         );
 
         let none = Target::AtMost(0.0);
-        let verdicts = [
+        let mut verdicts = vec![
             Verdict::count("Calls without a reply, not cancelled", self.ledger.owed() as u64, none),
             Verdict::count("Second replies, and replies to no call", self.ledger.surplus(), none),
             Verdict::count("Replies of the wrong kind", self.wrong, none),
-            flatness(&self.memory),
         ];
+        // A quick run is all warm-up.
+        if effort == Effort::Full {
+            verdicts.push(flatness(&self.memory));
+        }
         report::verdicts(&verdicts);
         verdicts
     }
