@@ -4,6 +4,7 @@ use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
+use futures::future::OptionFuture;
 use tokio::time::{sleep, sleep_until};
 use tokio_util::sync::CancellationToken;
 
@@ -110,10 +111,11 @@ impl Tasks {
 async fn until_end(mut running: Running, task: &Local, halt: &CancellationToken) -> Reply {
     let mut deadline = task.work.deadline();
     loop {
+        let expiry = OptionFuture::from(deadline.take().map(|it| sleep_until(it.into())));
         let reason = tokio::select! {
             biased;
             reply = &mut running => return reply,
-            Some(()) = async { Some(sleep_until(deadline.take()?.into()).await) } => Stop::Deadline,
+            Some(()) = expiry => Stop::Deadline,
             () = halt.cancelled() => Stop::Shutdown,
         };
         match running.stop(reason).await {
