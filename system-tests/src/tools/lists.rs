@@ -51,7 +51,7 @@ pub fn batch_blocking(
 ) -> Batch<String> {
     Batch::run_blocking(items, |name| {
         let act = Act::start(&name);
-        while name == "wait" {
+        while name == "wait" && !stage::is_open("wait") {
             context.check_cancelled()?;
             std::thread::sleep(TICK);
         }

@@ -34,7 +34,7 @@ pub fn a_hundred_join(stage: &Stage, clients: &[Client], tool: &str) {
 fn a_hundred_retries_at_once_run_the_work_once(stage: Stage) {
     let server = stage.serve("");
     for tool in ["lasting", "background", "background_alone"] {
-        a_hundred_join(&stage, &[server.clone()], tool);
+        a_hundred_join(&stage, std::slice::from_ref(&server), tool);
     }
 }
 
