@@ -151,6 +151,15 @@ fn no_random_tokens_make_a_macro_panic() {
 }
 
 #[test]
+fn a_crate_path_that_names_no_module_is_a_mistake() {
+    for path in [quote!("Self"), quote!(Self::a), quote!(<T>::a), quote!(a::<T>), quote!("a b")] {
+        let expansion = expand::tool(quote!(crate = #path), quote! { fn f() {} });
+        assert!(expansion.to_string().contains("`crate` takes a name"), "{path}");
+        assert!(syn::parse2::<syn::File>(expansion).is_ok(), "{path}");
+    }
+}
+
+#[test]
 fn help_lines_spell_code_as_rustfmt_would() {
     for code in [
         "max = 4 * 1024 - -1",

@@ -199,12 +199,15 @@ impl Keys {
 
     /// The path of the runtime's hidden module, which `crate = path` moves.
     pub(super) fn private_module(&self, list: &mut Checklist) -> Option<TokenStream> {
-        let (path, _) = self.value("crate", list, |expr| match ungroup(expr) {
-            Expr::Path(path) => Path::parse_mod_style.parse2(quote!(#path)).ok(),
-            Expr::Lit(syn::ExprLit { lit: Lit::Str(text), .. }) => {
-                text.parse_with(Path::parse_mod_style).ok()
-            }
-            _ => None,
+        let (path, _) = self.value("crate", list, |expr| {
+            let path = match ungroup(expr) {
+                Expr::Path(path) => Path::parse_mod_style.parse2(quote!(#path)),
+                _ => match literal(expr)? {
+                    Lit::Str(text) => text.parse_with(Path::parse_mod_style),
+                    _ => return None,
+                },
+            };
+            path.ok().filter(|path| path.segments.iter().all(|segment| segment.ident != "Self"))
         })?;
         Some(quote!(#path::__private))
     }

@@ -55,15 +55,16 @@ pub use mcp as __mcp;
 
 /// Declares a tool in a crate that need not know `failure-first` at all.
 #[macro_export]
+#[rustfmt::skip]
 macro_rules! echo_tool {
     ($name:ident) => {
         /// Gives back a number.
         #[$crate::__mcp::failure_first_tool(
-                            effect(read_only),
-                            timeout(cancel, after = "1m"),
-                            truncate(max_bytes = 512),
-                            crate = $crate::__mcp,
-                        )]
+            effect(read_only),
+            timeout(cancel, after = "1m"),
+            truncate(max_bytes = 512),
+            crate = $crate::__mcp,
+        )]
         async fn $name(
             /// The number.
             #[bounds(min = 0, max = 9)]
