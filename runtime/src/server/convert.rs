@@ -5,6 +5,7 @@ use std::sync::Arc;
 use rmcp::model::{CallToolResult, ContentBlock, MetaObject, Resource, Tool, ToolAnnotations};
 use serde_json::Value;
 
+use super::wrapped::Request;
 use crate::contract::Effect;
 use crate::listing::{contract_json, input_schema, output_schema};
 use crate::reply::{Block, Reply};
@@ -51,6 +52,20 @@ pub(super) fn effect_of(tool: Option<&Tool>) -> Effect {
         Some(hints) if !hints.is_destructive() => Effect::Additive,
         _ => Effect::Destructive,
     }
+}
+
+/// How to make the result of this request. The transport's mark is taken off, so that a wrapped
+/// handler that calls a tool of ours gets a whole result to look at.
+#[cfg_attr(not(feature = "stdio"), expect(unused_variables))]
+pub(super) fn for_request(context: &mut Request) -> fn(Reply) -> CallToolResult {
+    #[cfg(feature = "stdio")]
+    {
+        use super::stdio::verbatim;
+        if context.extensions.remove::<verbatim::Verbatim>().is_some() {
+            return |reply| verbatim::result(reply).unwrap_or_else(result);
+        }
+    }
+    result
 }
 
 pub(super) fn result(Reply { text, failure, blocks }: Reply) -> CallToolResult {

@@ -103,9 +103,10 @@ impl Server {
     pub(super) async fn tool_call(
         &self,
         request: CallToolRequestParams,
-        context: RequestContext<RoleServer>,
+        mut context: RequestContext<RoleServer>,
     ) -> Response {
         let (started, name) = (Instant::now(), request.name.clone());
+        let to_result = convert::for_request(&mut context);
         let answer = match AssertUnwindSafe(self.dispatch(request, context)).catch_unwind().await {
             Ok(Ok(answer)) => answer,
             Ok(Err(Other::Refused(failure))) => Answer::Reply(Reply::refusal(&name, failure)),
@@ -128,7 +129,7 @@ impl Server {
         let reply = if let Answer::Reply(reply) = &answer { Some(reply) } else { None };
         log::outcome("call", &name, reply, started.elapsed());
         Ok(match answer {
-            Answer::Reply(reply) => convert::result(reply).into(),
+            Answer::Reply(reply) => to_result(reply).into(),
             Answer::Task(record) => self.created_task(&record).into(),
             Answer::Question { text, call } => input_required(text, call).into(),
         })

@@ -21,6 +21,7 @@ use super::ending::Ending;
 use super::guard::{Input, Output};
 use super::outbox::Outbox;
 use super::request_id::IdFinder;
+use super::verbatim::Verbatim;
 use crate::{log, wording};
 
 /// A line may be this long even where arguments may not, as it can hold the answer to a request of ours.
@@ -93,6 +94,7 @@ impl Lines {
             let meta = params.meta.take();
             let mut request = CallToolRequest::new(params);
             meta.map(|meta| request.extensions.insert(meta));
+            request.extensions.insert(Verbatim);
             return Ok(ClientJsonRpcMessage::request(ClientRequest::CallToolRequest(request), id));
         }
         // rmcp's codec would log a line that it cannot parse, secrets and all.
@@ -112,7 +114,7 @@ impl Transport<RoleServer> for Lines {
         message: ServerJsonRpcMessage,
     ) -> impl Future<Output = io::Result<()>> + Send + 'static {
         self.ending.note_sent(&message);
-        let (queued, outbox) = (self.outbox.queue(&message), self.outbox.clone());
+        let (queued, outbox) = (self.outbox.queue(message), self.outbox.clone());
         async move {
             queued?;
             outbox.flush().await

@@ -5,6 +5,7 @@ mod guard;
 mod lines;
 mod outbox;
 mod request_id;
+pub(super) mod verbatim;
 
 use rmcp::service::{ServerInitializeError, serve_server_with_ct};
 use tokio::time::Instant;

@@ -6,8 +6,8 @@ use std::sync::Mutex;
 use rmcp::model::ServerJsonRpcMessage;
 use tokio::io::AsyncWriteExt;
 
-use super::BUFFER;
 use super::guard::Output;
+use super::{BUFFER, verbatim};
 use crate::lock;
 
 pub(super) struct Outbox {
@@ -21,10 +21,10 @@ impl Outbox {
         Self { waiting: Mutex::default(), output: (output, Vec::new(), 0).into() }
     }
 
-    pub(super) fn queue(&self, message: &ServerJsonRpcMessage) -> io::Result<()> {
+    pub(super) fn queue(&self, message: ServerJsonRpcMessage) -> io::Result<()> {
         let mut waiting = lock(&self.waiting);
         let start = waiting.len();
-        serde_json::to_writer(&mut *waiting, message).inspect_err(|_| waiting.truncate(start))?;
+        verbatim::write(&mut waiting, message).inspect_err(|_| waiting.truncate(start))?;
         waiting.push(b'\n');
         Ok(())
     }
