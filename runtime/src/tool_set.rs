@@ -102,33 +102,26 @@ impl ToolSet {
     }
 
     #[doc(hidden)]
-    pub fn __with(mut self, tool: Tool) -> Self {
+    pub fn __push(&mut self, tool: Tool) {
         self.members.push(Member { name: tool.contract.name.to_owned(), tool, group: None });
-        self
     }
 
     #[doc(hidden)]
-    pub fn __add<const NAME: u64, M: Declared, F: 'static>(
-        self,
-        _: &F,
-        name: &str,
-        _: fn(M),
-    ) -> Self
+    pub fn __add<const NAME: u64, M: Declared, F: 'static>(&mut self, _: &F, name: &str, _: fn(M))
     where
         Registry: Names<NAME, M, F>,
     {
-        self.with_function(M::tool(), TypeId::of::<F>(), name)
+        self.add_function(M::tool(), TypeId::of::<F>(), name);
     }
 
-    fn with_function(mut self, tool: Option<Tool>, function: TypeId, name: &str) -> Self {
+    fn add_function(&mut self, tool: Option<Tool>, function: TypeId, name: &str) {
         if let Some(tool) = tool.filter(|tool| tool.function == Some(function)) {
-            return self.__with(tool);
+            return self.__push(tool);
         }
         self.problems.push(format!(
             "`{name}` in tools![..] is not the tool of that name: add #[failure_first_tool] to it, \
              or name the tool by the path of the module that declares it"
         ));
-        self
     }
 }
 

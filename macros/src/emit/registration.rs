@@ -74,11 +74,11 @@ pub(crate) fn tool_set(ToolList { krate, tools }: &ToolList) -> TokenStream {
         // If the path names nothing, the tuple has no type, so that error gets no follower.
         Some(quote! {
             #(#attributes)*
-            let __set = (__set, &#path).0.#add #hash(&#path, #text, { #import |#marker| {} });
+            (&mut __set, &#path).0.#add #hash(&#path, #text, { #import |#marker| {} });
         })
     });
     quote!({
-        let __set = #krate::ToolSet::new();
+        let mut __set = #krate::ToolSet::new();
         #(#additions)*
         __set
     })
@@ -95,11 +95,11 @@ pub(crate) fn toolbox(toolbox: Toolbox, block: &ImplBlock, list: Checklist) -> T
         let (items, tool) = tool(&model, &quote!(Self::#function), &scope, list);
         quote! {
             #(#conditions)*
-            let __set = {
+            {
                 #items
                 let __toolbox = #private::Arc::clone(&__toolbox);
-                __set.__with(#tool)
-            };
+                __set.__push(#tool);
+            }
         }
     });
     let self_type = &block.header.self_ty;
@@ -123,7 +123,7 @@ pub(crate) fn toolbox(toolbox: Toolbox, block: &ImplBlock, list: Checklist) -> T
             {
                 use #private::Fallback as _;
                 let __toolbox: #private::Arc<Self> = __toolbox.into();
-                let __set = #private::ToolSet::new();
+                let mut __set = #private::ToolSet::new();
                 #(#additions)*
                 __set
             }

@@ -5,7 +5,7 @@
 
 use std::io;
 use std::pin::pin;
-use std::process::Stdio;
+use std::process::{ExitStatus, Stdio};
 use std::sync::LazyLock;
 use std::time::Duration;
 
@@ -57,10 +57,10 @@ pub(super) fn run(
     let _entered = watcher.enter();
     match tokio::process::Command::from(command).spawn() {
         Ok(process) => _ = watcher.spawn(watch(process, input, max_output, child, ended)),
-        Err(error) if error.kind() == io::ErrorKind::NotFound => {
-            _ = ended.send(Err(wording::program_not_found(&program)));
+        Err(error) => {
+            let failure = wording::program_cannot_start(&program, error.kind());
+            _ = ended.send(Err(failure.unwrap_or_else(|| error.into())));
         }
-        Err(error) => _ = ended.send(Err(error.into())),
     }
 }
 
@@ -106,12 +106,17 @@ async fn watch(
         }
         status
     };
-    let output =
-        |exit_code| CommandOutput { exit_code, stdout: stdout.text(), stderr: stderr.text() };
+    let output = |status: Option<ExitStatus>| CommandOutput {
+        exit_code: status.and_then(|status| status.code()),
+        #[cfg(unix)]
+        signal: status.as_ref().and_then(std::os::unix::process::ExitStatusExt::signal),
+        #[cfg(not(unix))]
+        signal: None,
+        stdout: stdout.text(),
+        stderr: stderr.text(),
+    };
     match status {
-        Some(status) => {
-            _ = ended.send(status.map(|status| output(status.code())).map_err(Failure::from))
-        }
+        Some(status) => _ = ended.send(status.map(Some).map(output).map_err(Failure::from)),
         None if work.is_stopping() => work.offer_partial(&output(None)),
         None => {}
     }

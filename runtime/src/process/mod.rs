@@ -55,8 +55,11 @@ pub struct Command {
 #[schemars(description = "")]
 #[non_exhaustive]
 pub struct CommandOutput {
-    /// Absent if a signal ended the program.
+    /// Null if the program did not exit by itself.
     pub exit_code: Option<i32>,
+    /// The signal that ended it, if one did.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub signal: Option<i32>,
     /// What it wrote to standard output.
     pub stdout: Text,
     /// What it wrote to standard error.

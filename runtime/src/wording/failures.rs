@@ -108,14 +108,19 @@ pub(crate) fn io_failure(kind: ErrorKind) -> Option<Failure> {
     })
 }
 
-pub(crate) fn program_not_found(program: &str) -> Failure {
-    Failure::not_found(
-        format!(
-            "the program '{}', or the directory to run it in, does not exist",
-            key_echo(program, false)
-        ),
-        "Check both, then retry.",
-    )
+pub(crate) fn program_cannot_start(program: &str, kind: ErrorKind) -> Option<Failure> {
+    let program = key_echo(program, false);
+    match kind {
+        ErrorKind::NotFound => Some(Failure::not_found(
+            format!("the program '{program}', or the directory to run it in, does not exist"),
+            "Check both, then retry.",
+        )),
+        ErrorKind::PermissionDenied => Some(Failure::denied(
+            format!("the program '{program}' may not be run"),
+            "Run it through its interpreter, or ask the user to make it executable.",
+        )),
+        _ => None,
+    }
 }
 
 pub(crate) fn output_too_large(max_bytes: usize) -> Failure {

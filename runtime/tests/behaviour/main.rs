@@ -4,6 +4,8 @@ mod adoption;
 mod arguments;
 mod batches;
 mod boundaries;
+#[cfg(unix)]
+mod commands;
 mod derived;
 mod differential;
 mod failures;
