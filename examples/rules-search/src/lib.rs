@@ -4,6 +4,7 @@
 mod catalog;
 mod flaw;
 mod rule;
+mod yaml;
 
 use std::path::PathBuf;
 

@@ -8,8 +8,8 @@ use encoding_rs::{Encoding, UTF_8};
 use schemars::JsonSchema;
 use serde::Serialize;
 use unicode_normalization::UnicodeNormalization;
+use yaml_rust2::Yaml;
 use yaml_rust2::yaml::Hash;
-use yaml_rust2::{Yaml, YamlLoader};
 
 use crate::flaw::Flaw;
 
@@ -80,11 +80,11 @@ fn split(text: &str) -> Result<(String, &str), Flaw> {
 
 impl Metadata {
     fn parse(frontmatter: &str) -> Result<Self, Flaw> {
-        let documents = YamlLoader::load_from_str(frontmatter).map_err(|error| Flaw::Yaml {
+        let document = crate::yaml::load(frontmatter).map_err(|error| Flaw::Yaml {
             line: error.marker().line(),
             problem: shortened(error.info()),
         })?;
-        let keys = documents.first().and_then(Yaml::as_hash).ok_or(Flaw::NotAMap)?;
+        let keys = document.as_ref().and_then(Yaml::as_hash).ok_or(Flaw::NotAMap)?;
         Ok(Self {
             name: name(value(keys, "name")?)?,
             tags: tags(value(keys, "tags")?)?,
@@ -131,14 +131,8 @@ fn score(value: &Yaml) -> Result<f64, Flaw> {
     score.ok_or_else(|| Flaw::Score(format!("{:?}", shortened(&text))))
 }
 
-/// YAML takes `2024` for a number, but as a name or a tag it is a word.
 fn scalar(value: &Yaml) -> Option<String> {
-    match value {
-        Yaml::String(text) | Yaml::Real(text) => Some(text.trim().nfc().collect()),
-        Yaml::Integer(number) => Some(number.to_string()),
-        Yaml::Boolean(truth) => Some(truth.to_string()),
-        _ => None,
-    }
+    Some(value.as_str()?.trim().nfc().collect())
 }
 
 fn shortened(text: &str) -> String {

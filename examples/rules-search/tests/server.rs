@@ -193,3 +193,12 @@ async fn a_long_rule_is_read_in_pages() {
     let pages = [first, session.call("read_rule", rest).await];
     assert_eq!(pages.each_ref().map(|page| page.json()["text"].as_str().unwrap()).concat(), body);
 }
+
+#[tokio::test]
+async fn a_name_or_a_tag_that_looks_like_a_number_stays_as_typed() {
+    let (session, folder) = Session::on_scratch_folder().await;
+    let rule = RULE.replace("café", "007").replace("[git, review]", "[0x1F, +1, 1.10, True]");
+    fs::write(folder.path().join("rule.md"), rule).unwrap();
+    let expected = json!([{"name": "007", "tags": ["0x1F", "+1", "1.10", "True"], "score": 7.5}]);
+    assert_eq!(session.list("007").await["items"], expected);
+}

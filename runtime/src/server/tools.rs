@@ -62,12 +62,17 @@ impl Server {
         let is_on =
             |entry: &&Arc<Entry>| catalog.disabled(entry).is_none() && !entry.tool.is_hidden();
         let entries: Vec<_> = catalog.tools.items.values().filter(is_on).cloned().collect();
+        let with_tasks = catalog.tools.items.values().filter(|it| it.tool.contract.is_task());
+        let with_tasks: Vec<_> = with_tasks.cloned().collect();
         drop(catalog);
+        // A task can outlive its tool, so only the policy takes the task tools off the list.
+        let may_have_tasks = with_tasks.is_empty()
+            || with_tasks.iter().any(|entry| self.settings.policy.lists(caller, &entry.info()));
         let listed = entries.iter().filter_map(|entry| {
             let tool = || entry.listed(self.settings.listing);
             match entry.role {
                 Role::Declared => self.settings.policy.lists(caller, &entry.info()).then(tool),
-                Role::TaskStatus | Role::TaskCancel => Some(tool()),
+                Role::TaskStatus | Role::TaskCancel => may_have_tasks.then(tool),
                 Role::EnableTools => {
                     let groups = self.groups_on_demand(caller);
                     let description =

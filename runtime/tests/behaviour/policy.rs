@@ -207,3 +207,15 @@ async fn a_confirmation_counts_only_for_the_arguments_that_were_shown() {
     ));
     assert_eq!(notes.erased.load(SeqCst), 0);
 }
+
+/// Rebuilds.
+#[failure_first_tool(effect(additive), timeout(async, max_run = "1m"), truncate(max_bytes = 512))]
+async fn rebuild() {}
+
+#[tokio::test]
+async fn the_task_tools_are_listed_only_for_a_caller_who_can_have_tasks() {
+    assert!(Session::with(server(tools![rebuild]).read_only()).await.names().await.is_empty());
+    let server = server(tools![rebuild]);
+    server.handle().remove_tool("rebuild").unwrap();
+    assert_eq!(Session::with(server).await.names().await, ["task_status", "task_cancel"]);
+}
