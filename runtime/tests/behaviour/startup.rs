@@ -56,6 +56,6 @@ fn each_mistake_is_named_with_its_fix() {
 async fn on_a_transport_of_the_authors_own_the_handshake_fails() {
     let (ours, theirs) = tokio::io::duplex(4096);
     tokio::spawn(server(tools![plain]).with_tools(tools![plain]).serve(theirs));
-    let error = ().serve(ours).await.err().expect("it must not start").to_string();
+    let error = ().serve(ours).await.expect_err("it must not start").to_string();
     assert!(error.contains("duplicate tool name `plain`"), "{error}");
 }
