@@ -19,7 +19,7 @@ pub struct Contract {
     pub max_items: Option<usize>,
     pub default_items: Option<usize>,
     pub keep: Keep,
-    /// As declared. [`Contract::paging`] is what holds.
+    /// As declared. The method of this name gives what holds.
     pub paging: Option<Paging>,
     pub max_running: Option<usize>,
     pub rate: Option<Rate>,

@@ -241,6 +241,7 @@ pub(crate) fn confirmation_timed_out() -> Failure {
     )
 }
 
+#[cfg(feature = "stdio")]
 pub(crate) fn unreadable_request(max_bytes: usize) -> String {
     format!(
         "The request is not valid JSON-RPC, nests too deep, or is longer than {max_bytes} bytes. \
