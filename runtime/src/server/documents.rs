@@ -65,7 +65,7 @@ pub(super) fn protocol_error(failure: Failure) -> ErrorData {
     }
 }
 
-fn is_first(page: Option<&PaginatedRequestParams>) -> bool {
+pub(super) fn is_first(page: Option<&PaginatedRequestParams>) -> bool {
     page.is_none_or(|page| page.cursor.is_none())
 }
 

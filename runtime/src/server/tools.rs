@@ -14,6 +14,7 @@ use serde_json::{Map, Value};
 
 use super::catalog::{Entry, GroupState, Role};
 use super::connection::input_required;
+use super::documents::is_first;
 use super::policy::{Access, ToolInfo};
 use super::{Server, convert};
 use crate::call::{Answer, Call, check};
@@ -40,7 +41,7 @@ impl Server {
         context: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
         let (caller, policy) = (self.caller(&context), &self.settings.policy);
-        let is_first_page = page.as_ref().is_none_or(|page| page.cursor.is_none());
+        let is_first_page = is_first(page.as_ref());
         let mut list = match self.wrapped_with(|it| it.tools.is_some()) {
             Some(wrapped) => wrapped.list_tools(page, context).await?,
             None => ListToolsResult::with_all_items(Vec::new()),

@@ -7,13 +7,14 @@ use crate::input::{Bounds, Derived, Form, Layout, Number, Problem, Repair, Shape
 const MAX_NAMES: usize = 400;
 
 pub(crate) fn fault(path: String, problem: &Problem, of_key: bool) -> Fault {
-    let (code, what, fix) = explain(&one_line(&path, 200), problem);
-    let message = match (one_line(&path, 200), of_key) {
+    let path = one_line(&path, 200);
+    let (code, what, fix) = explain(&path, problem);
+    let message = match (&path, of_key) {
         (path, _) if path.is_empty() => format!("the arguments {what}"),
         (path, false) => format!("field '{path}' {what}"),
         (path, true) => format!("the key of field '{path}' {what}"),
     };
-    let field = Some(one_line(&path, 200).into_owned()).filter(|path| !path.is_empty());
+    let field = Some(path.into_owned()).filter(|path| !path.is_empty());
     Fault { code, field, message, fix }
 }
 
