@@ -8,8 +8,8 @@ use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use nix::time::ClockId;
-use nix::unistd::Pid;
+
+use crate::kernel;
 
 /// How to start a server.
 #[derive(Clone)]
@@ -37,32 +37,33 @@ impl Launch {
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
         let mut child = command.spawn().with_context(|| format!("cannot start {command:?}"))?;
         let (input, output) = child.stdin.take().zip(child.stdout.take()).context("no pipes")?;
-        Ok((Process::watch(child, self)?, input, BufReader::with_capacity(1 << 16, output)))
+        Ok((Process::watch(child, self), input, BufReader::with_capacity(1 << 16, output)))
     }
 }
 
 /// Dropping it kills the server.
 pub struct Process {
-    id: Pid,
+    id: u32,
     launch: Launch,
     watchdog: Option<(mpsc::Sender<()>, JoinHandle<()>)>,
 }
 
 impl Process {
-    fn watch(mut child: Child, launch: &Launch) -> Result<Self> {
-        let (id, lifetime) = (Pid::from_raw(child.id().try_into()?), launch.lifetime);
+    fn watch(mut child: Child, launch: &Launch) -> Self {
+        let id = child.id();
+        let lifetime = launch.lifetime;
         let (alive, dropped) = mpsc::channel();
         let watchdog = thread::spawn(move || {
             _ = dropped.recv_timeout(lifetime);
             _ = child.kill();
             _ = child.wait();
         });
-        Ok(Self { id, launch: launch.clone(), watchdog: Some((alive, watchdog)) })
+        Self { id, launch: launch.clone(), watchdog: Some((alive, watchdog)) }
     }
 
     /// User and system time of all its threads, ended ones too, from the kernel's clock for it.
     pub fn cpu_time(&self) -> Result<Duration> {
-        Ok(ClockId::pid_cpu_clock_id(self.id)?.now()?.into())
+        kernel::cpu_time_of(self.id)
     }
 
     pub fn resident_mebibytes(&self) -> Result<f64> {
@@ -92,7 +93,7 @@ impl Drop for Process {
     }
 }
 
-#[cfg(test)]
+#[cfg(all(test, unix))]
 mod tests {
     use super::*;
     use crate::client::StdioServer;

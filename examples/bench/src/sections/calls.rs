@@ -65,7 +65,7 @@ pub fn over_http(effort: Effort) -> Result<()> {
 fn contenders(transport: &str) -> Result<Vec<Contender>> {
     let target = cargo::target()?;
     eprintln!("(building tower-mcp and turbomcp, which takes minutes the first time)");
-    cargo::run(&["build", "--release", "--package", "other-sdks"], cargo::package(), &target)?;
+    cargo::run(&["build", "--release"], &cargo::package().join("other-sdks"), &target)?;
     let own = |name| anyhow::Ok(Contender { name, launch: Launch::own(name, transport)? });
     let other = |name| Contender {
         name,

@@ -1,13 +1,14 @@
 //! The soak's tools that do not end well.
 
 use failure_first::prelude::*;
-use nix::sys::resource::{Resource, setrlimit};
+
+use crate::kernel;
 
 /// It counts the heap and each thread's whole stack, touched or not.
 pub const MEMORY_CAP_MEBIBYTES: u64 = 256;
 
-pub fn cap_memory() -> nix::Result<()> {
-    setrlimit(Resource::RLIMIT_DATA, MEMORY_CAP_MEBIBYTES << 20, MEMORY_CAP_MEBIBYTES << 20)
+pub fn cap_memory() -> anyhow::Result<()> {
+    kernel::cap_memory(MEMORY_CAP_MEBIBYTES << 20)
 }
 
 /// Panics.

@@ -8,15 +8,13 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use anyhow::{Result, ensure};
-use nix::sys::resource::{UsageWho, getrusage};
-use nix::sys::time::TimeValLike;
 use serde_json::json;
 
 use self::source::Style;
-use crate::cargo;
 use crate::client::{Launch, Request, StdioServer};
 use crate::report::{self, Target, Verdict};
 use crate::rounds::{Effort, interleave, median};
+use crate::{cargo, kernel};
 
 struct Crate {
     label: &'static str,
@@ -92,7 +90,7 @@ fn prepare() -> Result<PathBuf> {
     fs::create_dir_all(folder.join("src/bin"))?;
     let runtime = cargo::package().join("../../runtime").canonicalize()?;
     fs::write(folder.join("Cargo.toml"), source::manifest(&runtime))?;
-    fs::copy(cargo::package().join("Cargo.lock"), folder.join("Cargo.lock"))?;
+    fs::copy(cargo::package().join("../../Cargo.lock"), folder.join("Cargo.lock"))?;
     Ok(folder)
 }
 
@@ -110,14 +108,16 @@ impl Crate {
 
     fn time_an_edit(&self, verb: &str, folder: &Path) -> Result<Times> {
         self.edit();
-        let (cpu, started) = (cpu_of_children()?, Instant::now());
+        let cpu_before = kernel::cpu_time_of_children()?;
+        let started = Instant::now();
         let log = self.compile(verb, folder)?;
-        let times = Times { wall: started.elapsed().as_secs_f64(), cpu: cpu_of_children()? - cpu };
+        let wall = started.elapsed().as_secs_f64();
+        let cpu = (kernel::cpu_time_of_children()? - cpu_before).as_secs_f64();
         ensure!(
             compiled_in(&log) == ["many-tools"],
             "cargo should compile the edited crate alone; change no source during a run:\n{log}"
         );
-        Ok(times)
+        Ok(Times { wall, cpu })
     }
 
     /// The program that was built last must serve every tool, and have every edit.
@@ -143,9 +143,4 @@ fn compiled_in(log: &str) -> Vec<&str> {
         _ => None,
     };
     log.lines().filter_map(package).collect()
-}
-
-fn cpu_of_children() -> Result<f64> {
-    let usage = getrusage(UsageWho::RUSAGE_CHILDREN)?;
-    Ok((usage.user_time() + usage.system_time()).num_microseconds() as f64 / 1e6)
 }
