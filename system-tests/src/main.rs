@@ -1,5 +1,6 @@
 //! The server that the system tests run. Its bodies wait for the test, and note what they did.
 
+mod plain;
 mod stage;
 mod tools;
 
@@ -20,9 +21,15 @@ struct Options {
     /// Serves in an axum router on a free local port. The header x-caller names the caller.
     #[arg(long)]
     router: bool,
-    /// Serves with `serve_http` on a free local port.
+    /// Serves with `serve_http`.
     #[arg(long)]
     http: bool,
+    /// Where --http listens.
+    #[arg(long, default_value = "127.0.0.1:0")]
+    address: String,
+    /// Wraps a plain rmcp server.
+    #[arg(long)]
+    wrap: bool,
     /// Keeps tasks at this URL.
     #[arg(long)]
     redis: Option<String>,
@@ -65,7 +72,7 @@ async fn main() -> anyhow::Result<()> {
         eprintln!("serving on http://{}/mcp", listener.local_addr()?);
         axum::serve(listener, router).await?;
     } else if options.http {
-        server.serve_http("127.0.0.1:0").await?;
+        server.serve_http(&*options.address).await?;
     } else {
         server.serve_stdio().await?;
     }
@@ -82,6 +89,9 @@ fn server(options: &Options) -> anyhow::Result<Server> {
     let mut server = Server::new("fixture", "1.0.0").with_task_store(store);
     server = options.max_running.into_iter().fold(server, Server::with_max_running);
     server = options.grace.into_iter().fold(server, Server::with_shutdown_grace);
+    if options.wrap {
+        server = server.wrapping(plain::Plain);
+    }
     server = server.with_tools(tools::cancelling());
     Ok(if options.no_tasks { server } else { server.with_tools(tools::continuing()) })
 }

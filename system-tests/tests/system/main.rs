@@ -1,4 +1,4 @@
-//! Timeouts, tasks, child processes and stdio, against real server processes.
+//! Timeouts, tasks, child processes, stdio and HTTP, against real servers.
 //!
 //! A body ends only when the test opens its gate, so the order of events is the test's to decide,
 //! however slow the machine. The tests look at processes through `/proc`.
@@ -8,6 +8,7 @@
 mod rig;
 
 mod cut_short;
+mod http;
 mod joins;
 mod logging;
 mod native_tasks;

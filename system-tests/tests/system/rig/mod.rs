@@ -1,13 +1,15 @@
 //! What the tests stand on: a stage, its servers, and their clients.
 
 mod client;
+mod exchange;
 mod reply;
 mod server;
 mod stage;
 mod valkey;
 mod wire;
 
-pub use client::{Client, Pending, opening};
+pub use client::{Client, Pending, Revision, opening};
+pub use exchange::Exchange;
 pub use reply::Reply;
 pub use server::{Server, is_alive};
 pub use stage::Stage;

@@ -12,16 +12,27 @@ impl Reply {
         Self(response["result"].take())
     }
 
+    #[track_caller]
     pub fn text(&self) -> &str {
-        self.0["content"][0]["text"].as_str().unwrap_or_default()
+        let text = self.0["content"][0]["text"].as_str();
+        assert!(text.is_some(), "no text in {}", self.0);
+        text.unwrap()
     }
 
+    /// The structured content. The reply must be a success.
+    #[track_caller]
     pub fn data(&self) -> &Value {
-        &self.0["structuredContent"]
+        let data = &self.0["structuredContent"];
+        assert!(data.is_object(), "not a success: {}", self.0);
+        data
     }
 
+    /// What `_meta` says of a failure. The reply must be one.
+    #[track_caller]
     pub fn failure(&self) -> &Value {
-        &self.0["_meta"]["failure-first/failure"]
+        let failure = &self.0["_meta"]["failure-first/failure"];
+        assert!(failure.is_object(), "not a failure: {}", self.0);
+        failure
     }
 
     /// `OK` for a success.
@@ -31,7 +42,11 @@ impl Reply {
 
     #[track_caller]
     pub fn task(&self) -> String {
-        let ids = [&self.data()["task_id"], &self.failure()["task_id"], &self.0["taskId"]];
+        let ids = [
+            &self.0["structuredContent"]["task_id"],
+            &self.0["_meta"]["failure-first/failure"]["task_id"],
+            &self.0["taskId"],
+        ];
         let id = ids.into_iter().find_map(Value::as_str);
         id.unwrap_or_else(|| panic!("no task id in {}", self.0)).to_owned()
     }

@@ -8,7 +8,7 @@ use rustix::process::{Pid, Signal, kill_process};
 use tempfile::NamedTempFile;
 
 use super::wire::Wire;
-use super::{Client, eventually};
+use super::{Client, Revision, eventually};
 
 /// It is its own client: the local one on stdio, an anonymous one over HTTP.
 pub struct Server {
@@ -64,15 +64,21 @@ impl Server {
     /// On stdio, with a standard error in place of its log.
     pub fn with_stderr(command: Command, stderr: Option<Stdio>) -> Self {
         let mut process = Process::start(command, stderr);
-        let (stdin, stdout) = (process.child.stdin.take(), process.child.stdout.take());
-        Self { client: Client::new(Wire::stdio(stdin.unwrap(), stdout.unwrap())), process }
+        let stdin = process.child.stdin.take().unwrap();
+        let stdout = process.child.stdout.take().unwrap();
+        Self { client: Client::new(Wire::stdio(stdin, stdout)), process }
     }
 
     pub fn on_http(command: Command) -> Self {
         let process = Process::start(command, None);
         let line = process.logged(&["serving on http://"]);
         let address = line.split_once("http://").unwrap().1.trim_end().trim_end_matches("/mcp");
-        Self { client: Client::new(Wire::http(address.parse().unwrap())).modern(), process }
+        Self { client: Client::over_http(address.parse().unwrap(), Revision::Modern), process }
+    }
+
+    /// Another client of an HTTP server, which has not connected yet.
+    pub fn client(&self, revision: Revision) -> Client {
+        Client::over_http(self.wire.address(), revision)
     }
 
     /// All that it has written to standard error.

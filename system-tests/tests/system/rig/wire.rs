@@ -1,7 +1,7 @@
 //! JSON-RPC by hand, so that a test sees every message, and can send what no client library would.
 
 use std::collections::HashMap;
-use std::io::{BufRead, BufReader, Read, Write};
+use std::io::{BufRead, BufReader, Write};
 use std::net::{Shutdown, SocketAddr, TcpStream};
 use std::process::{ChildStdin, ChildStdout};
 use std::sync::mpsc::{Receiver, Sender, channel};
@@ -9,6 +9,8 @@ use std::sync::{Arc, Mutex};
 use std::thread;
 
 use serde_json::{Value, json};
+
+use super::exchange::{self, Exchange, Headers};
 
 pub struct Wire {
     way: Way,
@@ -37,7 +39,9 @@ pub struct Sent {
 impl Inbox {
     fn put(&mut self, line: &str) {
         let message = serde_json::from_str(line).unwrap_or_else(|_| json!(line));
-        match message["id"].as_u64().and_then(|id| self.awaited.remove(&id)) {
+        // The server numbers its own requests, so their ids can equal ours.
+        let answered_id = message["id"].as_u64().filter(|_| message.get("method").is_none());
+        match answered_id.and_then(|id| self.awaited.remove(&id)) {
             Some(sender) => _ = sender.send(message),
             None => self.others.push(message),
         }
@@ -49,7 +53,9 @@ impl Wire {
         let wire = Self { way: Way::Stdio(Mutex::new(Some(stdin))), inbox: Arc::default() };
         let inbox = wire.inbox.clone();
         thread::spawn(move || {
-            lines(stdout).for_each(|line| inbox.lock().unwrap().put(&line));
+            for line in BufReader::new(stdout).lines().map_while(Result::ok) {
+                inbox.lock().unwrap().put(&line);
+            }
             inbox.lock().unwrap().awaited.clear();
         });
         wire
@@ -59,57 +65,39 @@ impl Wire {
         Self { way: Way::Http(address), inbox: Arc::default() }
     }
 
-    pub fn request(&self, caller: Option<&str>, method: &str, params: Value) -> Sent {
-        let (sender, response) = channel();
-        let mut inbox = self.inbox.lock().unwrap();
-        inbox.last_id += 1;
-        let id = inbox.last_id;
-        inbox.awaited.insert(id, sender);
-        drop(inbox);
-
-        let message = json!({"jsonrpc": "2.0", "id": id, "method": method, "params": params});
-        let connection = match self.way {
-            Way::Http(address) => Some(self.post(address, caller, &message)),
-            Way::Stdio(_) => {
-                self.write_line(&message.to_string());
-                None
-            }
-        };
-        Sent { id, response, connection }
+    pub fn address(&self) -> SocketAddr {
+        let Way::Http(address) = self.way else { panic!("only HTTP has an address") };
+        address
     }
 
-    /// In HTTP/1.0, whose responses are never chunked.
-    fn post(&self, address: SocketAddr, caller: Option<&str>, message: &Value) -> TcpStream {
-        let (body, params) = (message.to_string(), &message["params"]);
-        let length = body.len().to_string();
-        let headers = [
-            ("host", Some("127.0.0.1")),
-            ("content-type", Some("application/json")),
-            ("content-length", Some(&length)),
-            ("accept", Some("application/json, text/event-stream")),
-            ("mcp-protocol-version", Some("2026-07-28")),
-            ("mcp-method", message["method"].as_str()),
-            ("mcp-name", params["name"].as_str().or(params["taskId"].as_str())),
-            ("x-caller", caller),
-        ];
-        let headers =
-            headers.iter().filter_map(|(name, it)| Some(format!("{name}: {}\r\n", (*it)?)));
-        let request = format!("POST /mcp HTTP/1.0\r\n{}\r\n{body}", headers.collect::<String>());
-        let mut connection = TcpStream::connect(address).unwrap();
-        connection.write_all(request.as_bytes()).unwrap();
+    pub(super) fn next_id(&self) -> u64 {
+        let mut inbox = self.inbox.lock().unwrap();
+        inbox.last_id += 1;
+        inbox.last_id
+    }
 
-        let (inbox, response) = (self.inbox.clone(), connection.try_clone().unwrap());
+    /// Sends a request without waiting for its response. Only HTTP has a use for `headers`.
+    pub(super) fn request(&self, headers: &Headers, message: &Value) -> Sent {
         let id = message["id"].as_u64().unwrap();
+        let (sender, response) = channel();
+        self.inbox.lock().unwrap().awaited.insert(id, sender);
+
+        let Way::Http(address) = self.way else {
+            self.write_line(&message.to_string());
+            return Sent { id, response, connection: None };
+        };
+        let connection = exchange::send(address, "POST", "/mcp", headers, &message.to_string());
+        let incoming = connection.try_clone().unwrap();
+        let inbox = self.inbox.clone();
         thread::spawn(move || {
-            for line in lines(response) {
-                let line = line.strip_prefix("data: ").unwrap_or(&line);
-                if line.starts_with('{') {
-                    inbox.lock().unwrap().put(line);
+            if let Ok(mut exchange) = Exchange::receive(incoming) {
+                while let Ok(Some(text)) = exchange.next_text() {
+                    inbox.lock().unwrap().put(&text);
                 }
             }
             inbox.lock().unwrap().awaited.remove(&id);
         });
-        connection
+        Sent { id, response, connection: Some(connection) }
     }
 
     /// Over HTTP, a client cancels by hanging up.
@@ -140,8 +128,4 @@ impl Wire {
     pub fn others(&self) -> Vec<Value> {
         self.inbox.lock().unwrap().others.clone()
     }
-}
-
-fn lines(stream: impl Read) -> impl Iterator<Item = String> {
-    BufReader::new(stream).lines().map_while(Result::ok)
 }

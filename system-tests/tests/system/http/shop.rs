@@ -11,11 +11,11 @@ use failure_first::prelude::*;
 use failure_first::{Caller, Handle};
 use serde_json::Value;
 use tokio::net::TcpListener;
+use tokio::runtime::{self, Runtime};
 use tokio::sync::{Notify, Semaphore, watch};
 use tokio::task::JoinHandle;
 
-use crate::client::Client;
-use crate::soon;
+use crate::rig::{Client, Exchange, PATIENCE, Revision, eventually};
 
 /// How many bodies have got how far.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -120,18 +120,19 @@ impl Counter {
 }
 
 pub struct Shop {
-    pub address: SocketAddr,
     pub handle: Handle,
+    address: SocketAddr,
     tally: watch::Receiver<Tally>,
     gate: Arc<Semaphore>,
     closing: Arc<Notify>,
     serving: JoinHandle<std::io::Result<()>>,
+    runtime: Runtime,
 }
 
 impl Shop {
-    pub async fn open(configure: impl FnOnce(Server) -> Server) -> Self {
-        let ((sender, tally), gate) =
-            (watch::channel(Tally::default()), Arc::new(Semaphore::new(0)));
+    pub fn open(configure: impl FnOnce(Server) -> Server) -> Self {
+        let (sender, tally) = watch::channel(Tally::default());
+        let gate = Arc::new(Semaphore::new(0));
         let tools = Counter::tools(Counter { tally: sender, gate: gate.clone() });
         let server = configure(Server::new("shop", "1.0.0").with_tools(tools));
         let handle = server.handle();
@@ -139,23 +140,28 @@ impl Shop {
             .route("/health", get(async || "well"))
             .merge(server.into_router("/mcp").unwrap().layer(map_request(identify)));
 
-        let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
-        let (address, closing) = (listener.local_addr().unwrap(), Arc::new(Notify::new()));
-        let serving =
-            axum::serve(listener, app).with_graceful_shutdown(closing.clone().notified_owned());
-        Self { address, handle, tally, gate, closing, serving: tokio::spawn(serving.into_future()) }
+        let runtime = runtime();
+        let listener = runtime.block_on(TcpListener::bind("127.0.0.1:0")).unwrap();
+        let address = listener.local_addr().unwrap();
+        let closing = Arc::new(Notify::new());
+        let closed = closing.clone().notified_owned();
+        let serving = axum::serve(listener, app).with_graceful_shutdown(closed);
+        let serving = runtime.spawn(serving.into_future());
+        Self { handle, address, tally, gate, closing, serving, runtime }
     }
 
-    pub fn client(&self, revision: &'static str) -> Client {
-        Client::new(self.address, revision)
+    /// A client that has not connected yet.
+    pub fn client(&self, revision: Revision) -> Client {
+        Client::over_http(self.address, revision)
     }
 
     pub fn tally(&self) -> Tally {
         *self.tally.borrow()
     }
 
-    pub async fn until(&self, holds: impl FnMut(&Tally) -> bool) -> Tally {
-        *soon(self.tally.clone().wait_for(holds)).await.unwrap()
+    #[track_caller]
+    pub fn until(&self, holds: impl Fn(&Tally) -> bool) -> Tally {
+        eventually("the bodies", || Some(self.tally()).filter(&holds))
     }
 
     /// Lets one waiting body finish.
@@ -163,17 +169,45 @@ impl Shop {
         self.gate.add_permits(1);
     }
 
+    /// Begins a shutdown, runs `meanwhile`, and waits for the shutdown to end.
+    pub fn shut_down_while(&self, meanwhile: impl FnOnce()) {
+        let both = async { tokio::join!(biased; self.handle.shutdown(), async { meanwhile() }) };
+        finish(&self.runtime, both);
+    }
+
     /// Shuts down as an application would, and waits for axum to see every connection end.
-    pub async fn close(self) {
-        self.handle.shutdown().await;
+    pub fn close(self) {
+        finish(&self.runtime, self.handle.shutdown());
         self.closing.notify_one();
-        soon(self.serving).await.unwrap().unwrap();
+        finish(&self.runtime, self.serving).unwrap().unwrap();
     }
 }
 
+/// Opens the client's stream of notifications, and returns once the shop watches for changes.
+///
+/// rmcp acknowledges a subscription just before it hands it to the server, so a change in that
+/// instant is not announced. The shop has one thread, so it is over when another request is answered.
+pub fn listen(client: &Client) -> Exchange {
+    let stream = client.listen();
+    assert!(client.has_tool("who"));
+    stream
+}
+
+/// A runtime that serves on a thread of its own, while the test's thread waits for a response.
+pub fn runtime() -> Runtime {
+    runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build().unwrap()
+}
+
+/// Waits for `future`, and turns a hang into a failure.
+#[track_caller]
+pub fn finish<F: Future>(runtime: &Runtime, future: F) -> F::Output {
+    let limited = async { tokio::time::timeout(PATIENCE, future).await };
+    runtime.block_on(limited).expect("it ends in time")
+}
+
 async fn identify(mut request: Request) -> Request {
-    let token = request.headers().get("authorization").and_then(|value| value.to_str().ok());
-    let caller = token.and_then(|token| token.strip_prefix("Bearer ")).map(|name| match name {
+    let name = request.headers().get("x-caller").and_then(|name| name.to_str().ok());
+    let caller = name.map(|name| match name {
         "owner" => Caller::new(name).with_role("manager"),
         _ => Caller::new(name),
     });
