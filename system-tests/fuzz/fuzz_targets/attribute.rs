@@ -5,15 +5,15 @@
 
 extern crate proc_macro;
 
-#[path = "../../macros/src/check/mod.rs"]
+#[path = "../../../macros/src/check/mod.rs"]
 mod check;
-#[path = "../../macros/src/checklist.rs"]
+#[path = "../../../macros/src/checklist.rs"]
 mod checklist;
-#[path = "../../macros/src/emit/mod.rs"]
+#[path = "../../../macros/src/emit/mod.rs"]
 mod emit;
-#[path = "../../macros/src/expand.rs"]
+#[path = "../../../macros/src/expand.rs"]
 mod expand;
-#[path = "../../macros/src/syntax/mod.rs"]
+#[path = "../../../macros/src/syntax/mod.rs"]
 mod syntax;
 
 use proc_macro2::TokenStream;
