@@ -15,6 +15,7 @@ mod live;
 mod outputs;
 mod paging;
 mod policy;
+mod released;
 mod session;
 mod startup;
 
