@@ -36,6 +36,9 @@ struct Options {
     /// Leaves out every tool that makes tasks.
     #[arg(long)]
     no_tasks: bool,
+    /// Adds a tool for each shape of reply.
+    #[arg(long)]
+    shapes: bool,
     /// Installs a subscriber with this level.
     #[arg(long)]
     log: Option<tracing::Level>,
@@ -91,6 +94,9 @@ fn server(options: &Options) -> anyhow::Result<Server> {
     server = options.grace.into_iter().fold(server, Server::with_shutdown_grace);
     if options.wrap {
         server = server.wrapping(plain::Plain);
+    }
+    if options.shapes {
+        server = server.with_tools(tools::shapes::all());
     }
     server = server.with_tools(tools::cancelling());
     Ok(if options.no_tasks { server } else { server.with_tools(tools::continuing()) })

@@ -82,7 +82,7 @@ async fn a_wrapped_handler_keeps_working_beside_our_tools() {
     let (handle, session) = (server.handle(), Session::with(server).await);
     let peer = session.client.peer();
     assert_eq!(session.names().await, ["count", "task_status", "task_cancel", "crash", "look"]);
-    assert_eq!(session.call("look", json!({})).await.text(), "seen");
+    assert_eq!(session.client.call("look", json!({})).await.text(), "seen");
     assert_eq!(session.call("crash", json!({})).await.code(), Some("EXEC_INTERNAL"));
     assert_eq!(session.call("count", json!({"to": 4})).await.code(), Some("PARAM_OUT_OF_RANGE"));
     assert_eq!(peer.list_all_prompts().await.unwrap()[0].name, "old");
@@ -99,7 +99,7 @@ async fn a_wrapped_handler_keeps_working_beside_our_tools() {
 async fn the_policy_covers_plain_tools_by_their_annotations() {
     let session = Session::with(server(tools![]).wrapping(Existing::new()).read_only()).await;
     assert_eq!(session.names().await, ["look"]);
-    assert_eq!(session.call("look", json!({})).await.text(), "seen");
+    assert_eq!(session.client.call("look", json!({})).await.text(), "seen");
     assert_eq!(session.call("crash", json!({})).await.code(), Some("EXEC_DENIED"));
 }
 

@@ -99,7 +99,7 @@ async fn a_slip_with_one_reading_is_repaired_and_reported() {
     let session = Session::of(tools![search]).await;
     for (sent, parameter, expected) in slips() {
         let reply = session.ok("search", sent.clone()).await;
-        assert_eq!(reply["value"][parameter], expected, "{sent}");
+        assert_eq!(reply["value"].get(parameter), Some(&expected), "{sent}");
         assert!(reply["repaired"][0].is_string(), "{sent}");
     }
 }
@@ -137,11 +137,8 @@ async fn what_is_already_right_is_left_alone() {
         (json!({"query": "{\"a\":1}"}), "query", json!("{\"a\":1}")),
     ] {
         let reply = session.ok("search", sent.clone()).await;
-        assert_eq!(
-            (&reply["value"][parameter], &reply["repaired"]),
-            (&expected, &Value::Null),
-            "{sent}"
-        );
+        assert_eq!(reply["value"].get(parameter), Some(&expected), "{sent}");
+        assert_eq!(reply.get("repaired"), None, "{sent}");
     }
 }
 

@@ -116,11 +116,9 @@ async fn each_error_gets_its_class_and_keeps_its_internals_to_itself() {
         let (text, failure) = (reply.text(), reply.failure());
         assert!(text.starts_with(start), "{how}: {text}");
         assert_eq!(failure["retry"], retry, "{how}");
-        assert_eq!(
-            failure["incident"].as_str().is_some_and(|id| text.contains(id)),
-            is_logged,
-            "{how}"
-        );
+        let incident = failure["incident"].as_str();
+        assert_eq!(incident.is_some(), is_logged, "{how}");
+        assert!(incident.is_none_or(|id| !id.is_empty() && text.contains(id)), "{how}: {text}");
         assert!(!format!("{text}{failure}").contains("hidden"), "{how}: {text}");
         assert!(!text.contains("did not run"), "{how}: {text}");
     }
@@ -176,14 +174,16 @@ crate::tool!(
 async fn a_secret_is_never_echoed() {
     let session = Session::of(tools![log_in]).await;
     assert!(!session.listed("log_in").await.to_string().contains("4321"));
-    for sent in [
-        json!({"login": {"password": "hunter\"2-swordfish"}}),
-        json!({"login": {"password": "right-swordfish"}}),
-        json!({"login": {"password": ["swordfish"]}, "pin": 43210}),
-        json!({"login": {"password": 43210}, "pin": "swordfish"}),
-        json!({"login": "{\"password\": \"swordfish\""}),
+    let mismatch = Some("PARAM_TYPE_MISMATCH");
+    for (sent, code) in [
+        (json!({"login": {"password": "hunter\"2-swordfish"}}), Some("EXEC_DENIED")),
+        (json!({"login": {"password": "right-swordfish"}}), None),
+        (json!({"login": {"password": ["swordfish"]}, "pin": 43210}), mismatch),
+        (json!({"login": {"password": 43210}, "pin": "swordfish"}), mismatch),
+        (json!({"login": "{\"password\": \"swordfish\""}), mismatch),
     ] {
         let reply = session.call("log_in", sent).await;
+        assert_eq!(reply.code(), code, "{}", reply.text());
         let shown = format!("{}{}", reply.text(), reply.failure());
         assert!(!shown.contains("swordfish") && !shown.contains("4321"), "{shown}");
     }

@@ -1,8 +1,10 @@
 //! `max_running`, `rate`, `breaker`, and the server's own cap.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use failure_first::prelude::*;
+use failure_first::testing::Reply;
 use futures::future::join;
 use serde_json::json;
 use tokio::sync::Semaphore;
@@ -36,7 +38,8 @@ impl Desk {
         meanwhile: impl Future<Output = ()>,
     ) -> T {
         let watch = async {
-            self.entered.acquire().await.unwrap().forget();
+            let entered = tokio::time::timeout(Duration::from_secs(30), self.entered.acquire());
+            entered.await.expect("the call enters its body").unwrap().forget();
             meanwhile.await;
             self.may_leave.add_permits(1);
         };
@@ -97,6 +100,12 @@ impl Desk {
     }
 }
 
+#[track_caller]
+fn retry_after_ms(reply: &Reply) -> u64 {
+    let wait = reply.failure()["retry_after_ms"].as_u64();
+    wait.unwrap_or_else(|| panic!("no retry_after_ms with: {}", reply.text()))
+}
+
 #[tokio::test]
 async fn a_call_past_max_running_is_refused_until_a_slot_is_free() {
     let desk = Desk::new();
@@ -104,10 +113,8 @@ async fn a_call_past_max_running_is_refused_until_a_slot_is_free() {
     let refused = async {
         let reply = session.call("hold", json!({})).await;
         assert_eq!([&reply.failure()["code"], &reply.failure()["retry"]], ["EXEC_BUSY", "later"]);
-        assert!(
-            reply.failure()["retry_after_ms"].as_u64() > Some(0)
-                && reply.text().contains("did not run")
-        );
+        assert!(retry_after_ms(&reply) > 0);
+        assert!(reply.text().contains("did not run"), "{}", reply.text());
         session.ok("rare", json!({})).await;
     };
     desk.during(session.ok("hold", json!({})), refused).await;
@@ -137,15 +144,25 @@ async fn a_rate_counts_only_calls_that_ran_and_says_how_long_to_wait() {
     session.ok("rare", json!({})).await;
     let reply = session.call("rare", json!({})).await;
     assert_eq!(reply.code(), Some("EXEC_BUSY"));
-    assert!((3_500_000..=3_600_000).contains(&reply.failure()["retry_after_ms"].as_u64().unwrap()));
+    assert!((3_500_000..=3_600_000).contains(&retry_after_ms(&reply)));
+}
 
+#[tokio::test]
+async fn a_call_that_waits_as_long_as_it_was_told_is_within_the_rate() {
+    let session = Session::of(Desk::tools(Desk::new())).await;
     for _ in 0..3 {
-        if let Some(wait) =
-            session.call("paced", json!({})).await.failure()["retry_after_ms"].as_u64()
-        {
-            tokio::time::sleep(std::time::Duration::from_millis(wait)).await;
-            session.ok("paced", json!({})).await;
-        }
+        // On a slow machine, some calls are far enough apart to pass.
+        let mut wait = None;
+        eventually(async || {
+            let reply = session.call("paced", json!({})).await;
+            wait = reply.is_error().then(|| retry_after_ms(&reply));
+            wait.is_some()
+        })
+        .await;
+        let wait = wait.unwrap();
+        assert!((1..=50).contains(&wait), "{wait}");
+        tokio::time::sleep(Duration::from_millis(wait)).await;
+        session.ok("paced", json!({})).await;
     }
 }
 
@@ -157,8 +174,19 @@ async fn only_the_tools_own_faults_trip_its_breaker_and_one_probe_closes_it() {
     let is_listed = async || session.names().await.contains(&"fragile".to_owned());
     let is_open = async || call("well").await.text().contains("paused");
 
-    for ending in ["missing", "missing", "nonsense", "nonsense", "down", "well", "down", "well"] {
-        assert!(!call(ending).await.text().contains("paused"), "{ending}");
+    for (ending, code) in [
+        ("missing", Some("EXEC_NOT_FOUND")),
+        ("missing", Some("EXEC_NOT_FOUND")),
+        ("nonsense", Some("PARAM_INVALID")),
+        ("nonsense", Some("PARAM_INVALID")),
+        ("down", Some("EXEC_UNAVAILABLE")),
+        ("well", None),
+        ("down", Some("EXEC_UNAVAILABLE")),
+        ("well", None),
+    ] {
+        let reply = call(ending).await;
+        assert_eq!(reply.code(), code, "{ending}");
+        assert!(!reply.text().contains("paused"), "{ending}");
     }
     call("down").await;
     call("down").await;
@@ -168,7 +196,8 @@ async fn only_the_tools_own_faults_trip_its_breaker_and_one_probe_closes_it() {
         "{}",
         reply.text()
     );
-    assert!(reply.failure()["retry_after_ms"].as_u64() <= Some(2_000) && !is_listed().await);
+    assert!((1..=2_000).contains(&retry_after_ms(&reply)), "{}", reply.failure());
+    assert!(!is_listed().await);
 
     eventually(&is_listed).await;
     call("down").await;
@@ -176,5 +205,5 @@ async fn only_the_tools_own_faults_trip_its_breaker_and_one_probe_closes_it() {
 
     eventually(&is_listed).await;
     desk.during(call("held"), async { assert!(is_open().await, "one probe at a time") }).await;
-    assert!(!is_open().await);
+    session.ok("fragile", json!({"ending": "well"})).await;
 }

@@ -180,7 +180,9 @@ async fn schemas_stay_within_what_every_provider_takes() {
     ];
     let session = Session::of(tools![grow, bare]).await;
     let tool = session.listed("grow").await;
-    for schema in [&tool["inputSchema"], &tool["outputSchema"]].into_iter().flat_map(all_schemas) {
+    let schemas = [all_schemas(&tool["inputSchema"]), all_schemas(&tool["outputSchema"])];
+    assert!(schemas.iter().all(|found| found.len() > 20), "the walk stopped short in {tool}");
+    for schema in schemas.concat() {
         let keywords = schema.as_object().unwrap_or_else(|| panic!("{schema} is no object")).keys();
         keywords
             .for_each(|keyword| assert!(PORTABLE.contains(&&**keyword), "{keyword} in {schema}"));
@@ -234,10 +236,9 @@ async fn keywords_and_the_contract_can_be_left_out_and_the_bounds_still_hold() {
     for name in ["list_rules", "grow"] {
         let tool = session.listed(name).await;
         assert!(tool.get("_meta").is_none());
-        for keyword in all_schemas(&tool["inputSchema"])
-            .iter()
-            .flat_map(|schema| schema.as_object().unwrap().keys())
-        {
+        let schemas = all_schemas(&tool["inputSchema"]);
+        assert!(schemas.len() >= 5, "the walk stopped short in {tool}");
+        for keyword in schemas.iter().flat_map(|schema| schema.as_object().unwrap().keys()) {
             assert!(
                 ["type", "description", "properties", "required", "items", "enum", "anyOf"]
                     .contains(&&**keyword),

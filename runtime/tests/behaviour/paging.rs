@@ -137,11 +137,13 @@ async fn every_item_is_shown_or_named_exactly_once() {
 #[tokio::test]
 async fn the_pages_of_a_text_join_up_to_the_text() {
     let session = Session::of(tools![whole_text, read_text]).await;
+    let mut most_pages = 0;
     for (tool, seed) in ["whole_text", "read_text"]
         .into_iter()
         .flat_map(|tool| (0..60).map(move |seed| (tool, seed)))
     {
         let pages = pages(&session, tool, json!({"seed": seed}), None).await;
+        most_pages = most_pages.max(pages.len());
         assert_eq!(pages.last().unwrap()["complete"], true);
         assert_eq!(
             pages.iter().map(|page| page["text"].as_str().unwrap()).collect::<String>(),
@@ -149,6 +151,7 @@ async fn the_pages_of_a_text_join_up_to_the_text() {
             "{tool} {seed}"
         );
     }
+    assert!(most_pages > 3, "no text took more than {most_pages} pages");
 }
 
 tool!(truncate(max_items = 9, max_bytes = 700, paging = cursor) async fn circular(window: Window) -> Page<bool> {
@@ -184,6 +187,7 @@ async fn a_cursor_holds_only_for_the_arguments_that_it_came_from() {
     let session = Session::of(tools![upstream]).await;
     let cursor =
         session.ok("upstream", json!({"seed": 2, "limit": 1})).await["next_cursor"].clone();
+    assert!(cursor.is_string());
     session.ok("upstream", json!({"seed": "2", "limit": 5, "cursor": cursor})).await;
     let reply = session.call("upstream", json!({"seed": 3, "cursor": cursor})).await;
     assert!(reply.text().starts_with("PARAM_INVALID: field 'cursor'"), "{}", reply.text());
@@ -243,12 +247,14 @@ tool!(truncate(max_items = 9, max_bytes = 512, paging = cursor) async fn queue(w
 
 #[tokio::test]
 async fn with_a_token_for_each_item_nothing_is_skipped_when_the_shown_ones_are_deleted() {
-    let (session, mut arguments) = (Session::of(tools![queue]).await, json!({}));
+    let session = Session::of(tools![queue]).await;
+    let mut arguments = json!({});
     while !QUEUE.lock().unwrap().is_empty() {
         let page = session.ok("queue", arguments).await;
-        assert!((1..9).contains(&page["returned"].as_u64().unwrap()), "{page}");
-        for item in page["items"].as_array().unwrap() {
-            assert_eq!(item[0].as_u64(), QUEUE.lock().unwrap().next());
+        let items = page["items"].as_array().unwrap();
+        assert!((1..9).contains(&items.len()) && page["returned"] == items.len(), "{page}");
+        for item in items {
+            assert_eq!(item[0], QUEUE.lock().unwrap().next().unwrap());
         }
         arguments = json!({"cursor": page["next_cursor"]});
     }

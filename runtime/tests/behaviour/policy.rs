@@ -199,6 +199,7 @@ async fn a_confirmation_counts_only_for_the_arguments_that_were_shown() {
         panic!("the user was not asked");
     };
     let mut other = erase(2);
+    assert!(question.request_state.is_some());
     other.request_state = question.request_state;
     other.input_responses = Some([("confirm".to_owned(), json!({"action": "accept"}))].into());
     assert!(matches!(

@@ -1,6 +1,7 @@
 //! A client that holds every reply to what the tool list promised.
 
 use std::collections::HashMap;
+use std::sync::Mutex;
 
 use failure_first::prelude::*;
 use failure_first::testing::{Client, Reply};
@@ -8,8 +9,14 @@ use serde_json::Value;
 
 pub struct Session {
     pub client: Client,
-    /// Each tool's output schema and `max_bytes`.
-    promises: HashMap<String, (jsonschema::Validator, Option<u64>)>,
+    /// Each tool's output schema and `max_bytes`, as they were last listed.
+    promises: Mutex<HashMap<String, Promise>>,
+}
+
+struct Promise {
+    schema: jsonschema::Validator,
+    /// `None` for a server that leaves the contract out of its listing.
+    max_bytes: Option<u64>,
 }
 
 pub fn server(tools: ToolSet) -> Server {
@@ -23,33 +30,44 @@ impl Session {
 
     pub async fn with(server: Server) -> Self {
         let client = Client::connect(server).await.unwrap();
-        let promises = client.tools().await.into_iter().filter_map(|tool| {
-            let schema =
-                jsonschema::validator_for(&Value::Object((*tool.output_schema?).clone())).unwrap();
-            let contract = tool.meta.and_then(|meta| meta.get("failure-first/contract").cloned());
-            let max_bytes =
-                contract.and_then(|contract| contract["truncate"]["max_bytes"].as_u64());
-            Some((tool.name.into_owned(), (schema, max_bytes)))
-        });
-        Self { promises: promises.collect(), client }
+        let session = Self { client, promises: Mutex::default() };
+        session.read_promises().await;
+        session
     }
 
+    async fn read_promises(&self) {
+        for tool in self.client.tools().await {
+            let Some(schema) = tool.output_schema else { continue };
+            let schema = jsonschema::validator_for(&Value::Object((*schema).clone())).unwrap();
+            let contract = tool.meta.as_ref().and_then(|meta| meta.get("failure-first/contract"));
+            let max_bytes = contract.map(|it| it["truncate"]["max_bytes"].as_u64().unwrap());
+            let promise = Promise { schema, max_bytes };
+            self.promises.lock().unwrap().insert(tool.name.into_owned(), promise);
+        }
+    }
+
+    /// Calls one of the library's tools. For a plain rmcp tool that succeeds, use `client`.
     pub async fn call(&self, tool: &str, arguments: Value) -> Reply {
         let reply = self.client.call(tool, arguments).await;
         let text = reply.text();
         if reply.is_error() {
             assert!(reply.json().is_null(), "an error has structured content: {text}");
             assert_eq!(reply.result().content.len(), 1);
-        } else if let Some((schema, max_bytes)) = self.promises.get(tool) {
-            assert!(text.starts_with("{\"complete\":"), "{text}");
-            assert_eq!(&serde_json::from_str::<Value>(text).unwrap(), reply.json());
-            schema.validate(reply.json()).unwrap_or_else(|error| panic!("{error} in {text}"));
-            assert!(
-                max_bytes.is_none_or(|max| text.len() as u64 <= max),
-                "{} bytes: {text}",
-                text.len()
-            );
+            return reply;
         }
+        // The tool may have been added since the last listing.
+        if !self.promises.lock().unwrap().contains_key(tool) {
+            self.read_promises().await;
+        }
+        let promises = self.promises.lock().unwrap();
+        let promise = promises.get(tool).unwrap_or_else(|| panic!("{tool} has no output schema"));
+        assert!(text.starts_with("{\"complete\":"), "{text}");
+        assert_eq!(&serde_json::from_str::<Value>(text).unwrap(), reply.json());
+        promise.schema.validate(reply.json()).unwrap_or_else(|error| panic!("{error} in {text}"));
+        if let Some(max_bytes) = promise.max_bytes {
+            assert!(text.len() as u64 <= max_bytes, "{} bytes: {text}", text.len());
+        }
+        drop(promises);
         reply
     }
 

@@ -1,5 +1,7 @@
 //! One job under each kind of timeout.
 
+use std::time::Duration;
+
 use failure_first::prelude::*;
 
 use crate::stage::{self, Act, TICK};
@@ -38,6 +40,8 @@ pub enum Style {
     Escapee,
     /// At an await, and then it panics.
     Panicking,
+    /// At an await, and then for six seconds more.
+    Lingering,
 }
 
 async fn job(name: String, style: Option<Style>, context: Context) -> Result<String, Failure> {
@@ -60,6 +64,10 @@ async fn job(name: String, style: Option<Style>, context: Context) -> Result<Str
         Style::Panicking => {
             stage::wait_for(&name).await;
             panic!("the job broke");
+        }
+        Style::Lingering => {
+            stage::wait_for(&name).await;
+            tokio::time::sleep(Duration::from_secs(6)).await;
         }
     }
     context.progress(3, 3, "finished");

@@ -4,6 +4,7 @@ mod arguments;
 mod jobs;
 mod lists;
 mod races;
+pub mod shapes;
 mod streams;
 
 use failure_first::prelude::*;

@@ -17,6 +17,7 @@ mod processes;
 mod races;
 mod redis_format;
 mod redis_replicas;
+mod reply_shapes;
 mod secrets;
 mod shutdown;
 mod stdio;

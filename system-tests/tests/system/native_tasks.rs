@@ -12,7 +12,7 @@ on_both_stores![
 ];
 
 fn get(client: &Client, task: &str) -> Value {
-    client.request("tasks/get", json!({"taskId": task}))["result"].take()
+    client.result_of("tasks/get", json!({"taskId": task}))
 }
 
 fn ended(client: &Client, task: &str) -> Value {

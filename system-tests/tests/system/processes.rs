@@ -34,6 +34,7 @@ fn a_client_that_cancels_kills_grandchildren() {
     let server = stage.serve("");
     let call = server.send("patient", json!({"name": "a", "style": "family_blocking"}));
     let family = stage.processes(3);
+    until("the family to run", || family.iter().copied().all(is_alive));
     call.cancel();
     server.logged(&["tool=patient code=TASK_CANCELLED"]);
     assert!(!family.into_iter().any(is_alive));

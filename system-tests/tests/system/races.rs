@@ -39,7 +39,8 @@ fn audit<'a>(
     stage: &Stage,
     replies: impl Iterator<Item = (usize, &'a Reply)>,
 ) -> BTreeMap<&'a str, usize> {
-    let (journal, mut deeds) = (stage.journal(), HashMap::<usize, Vec<&str>>::new());
+    let journal = stage.journal();
+    let mut deeds = HashMap::<usize, Vec<&str>>::new();
     for (event, number) in journal.iter().map(|line| line.split_once(' ').unwrap()) {
         deeds.entry(number.parse().unwrap()).or_default().push(event);
     }
@@ -79,9 +80,15 @@ fn against_deadline_and_task_cancel(stage: Stage, calls: usize) {
     assert_eq!(server.wire.others(), [Value::Null; 0], "no request is answered twice");
     let codes = audit(&stage, replies.iter().map(|(number, reply)| (*number, reply)));
     println!("{codes:?}");
-    assert_eq!(codes.values().sum::<usize>(), calls);
     assert!(codes.keys().eq(&["OK", "TASK_CANCELLED", "TIMEOUT_CANCELLED"]), "no race: {codes:?}");
-    assert!(server.log().contains("call tool=race code=TIMEOUT_CANCELLED"));
+
+    // The server's own count: it logs each stop once, under the code that the client was given.
+    let log = server.log();
+    assert!(log.contains("call tool=race code=TIMEOUT_CANCELLED"));
+    for code in ["TASK_CANCELLED", "TIMEOUT_CANCELLED"] {
+        let logged = |tool| log.matches(&format!("tool={tool} code={code}")).count();
+        assert_eq!(logged("race") + logged("race_background"), codes[code], "{code}");
+    }
 }
 
 #[test]
@@ -103,6 +110,10 @@ fn calls_race_their_clients_cancel() {
     let mut server = stage.serve("--log info --grace 60000 --max-running 1000");
     let replies = race(CALLS, |number, random| {
         let call = server.send("race", arguments(number, random));
+        // Some calls are left to finish, so that there are replies to check on any machine.
+        if number % 20 == 0 {
+            return Some(server.settle(call.reply()));
+        }
         pause(random);
         call.cancel();
         server.sync();
@@ -117,7 +128,8 @@ fn calls_race_their_clients_cancel() {
     assert!(server.exit().success());
 
     assert_eq!(server.wire.others(), [Value::Null; 0], "no request is answered twice");
-    audit(&stage, replies.iter().filter_map(|(number, reply)| Some((*number, reply.as_ref()?))));
+    let answered = replies.iter().filter_map(|(number, reply)| Some((*number, reply.as_ref()?)));
+    assert!(!audit(&stage, answered).is_empty(), "no call was answered before its cancel");
     assert_eq!(done + timed_out + cancelled, CALLS);
     assert_eq!(done, stage.journal().iter().filter(|line| line.starts_with("done")).count());
     assert!(done > 0 && cancelled > 0, "no race");

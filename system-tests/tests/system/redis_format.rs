@@ -63,7 +63,9 @@ fn records_of_version_1_open() {
 fn a_record_of_another_version_is_refused_and_left_alone() {
     let stage = Stage::with_redis();
     write(&stage, "newer", &[("version", "2")]);
-    let (before, server) = (read(&stage, "newer"), stage.serve(""));
+    let before = read(&stage, "newer");
+    assert_eq!(before["version"], "2");
+    let server = stage.serve("");
     for reply in [server.status("newer"), server.cancel("newer")] {
         reply.is("EXEC_UNAVAILABLE").says("format that this server does not know");
     }

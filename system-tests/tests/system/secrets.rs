@@ -21,7 +21,9 @@ const LOGS: [&str; 2] = ["", "--log debug"];
 #[track_caller]
 fn assert_kept(server: &Server, reply: &Reply) {
     let others = Value::from(server.wire.others());
-    for text in [reply.0.to_string(), others.to_string(), server.log()] {
+    let log = server.log();
+    assert!(log.contains("tools loaded"), "this is not the server's log: {log}");
+    for text in [reply.0.to_string(), others.to_string(), log] {
         assert!(!text.contains(CORE), "{text}");
     }
 }

@@ -1,7 +1,5 @@
 //! The end of a server: a grace period, then no orphans.
 
-use std::time::Duration;
-
 use rustix::process::Signal;
 use serde_json::json;
 
@@ -13,6 +11,20 @@ const ENDINGS: [fn(&Server); 3] = [
     |server| server.signal(Signal::TERM),
     |server| server.signal(Signal::INT),
 ];
+
+/// Asks the server to leave, and returns once it has begun to: that is when it answers a subscription.
+#[track_caller]
+fn begin_shutdown(server: &Server, end: fn(&Server)) {
+    let params = json!({"notifications": {"toolsListChanged": true}});
+    let subscription = server.modern().begin("subscriptions/listen", params);
+    until("the subscription to begin", || {
+        let others = server.wire.others();
+        others.iter().any(|message| message["method"] == "notifications/subscriptions/acknowledged")
+    });
+    end(server);
+    let response = subscription.response();
+    assert!(response["result"].is_object(), "{response}");
+}
 
 #[test]
 fn an_idle_server_does_not_sit_out_its_grace_period() {
@@ -43,9 +55,7 @@ fn work_may_finish_in_the_grace_period() {
         server.job("background", "task").is_working();
         let call = server.send("patient", json!({"name": "call"}));
         stage.wait_for("start call");
-        end(&server);
-        // Time for a server that gives no grace to show it.
-        std::thread::sleep(Duration::from_millis(100));
+        begin_shutdown(&server, end);
         stage.open("call");
         call.reply().did("call");
         stage.open("task");
@@ -54,14 +64,14 @@ fn work_may_finish_in_the_grace_period() {
     }
 }
 
-/// rmcp gives up on replies five seconds after the input ends.
+/// rmcp gives up on replies five seconds after the input ends. The body takes six more from then,
+/// on the server's own clock.
 #[test]
 fn a_long_grace_period_holds_after_the_input_ends() {
     let stage = Stage::new();
     let mut server = stage.serve("--grace 600000");
-    let call = server.send("patient", json!({"name": "a"}));
-    server.wire.close_input();
-    std::thread::sleep(Duration::from_millis(5_500));
+    let call = server.send("patient", json!({"name": "a", "style": "lingering"}));
+    begin_shutdown(&server, |server| server.wire.close_input());
     stage.open("a");
     call.reply().did("a");
     assert!(server.exit().success());

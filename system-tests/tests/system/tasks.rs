@@ -71,7 +71,7 @@ fn status_gives_the_very_reply_of_the_call(stage: Stage) {
     stage.open("a");
     let task = server.job("background", "a").task();
     let direct = server.job("patient", "a");
-    assert_eq!(server.result(&task), direct);
+    assert_eq!(server.result(&task), *direct.did("a"));
     assert_eq!(server.status(&task), direct, "a second time");
 
     let task = server.call("background", json!({"name": "a", "style": "panicking"})).task();
@@ -159,6 +159,7 @@ fn a_result_is_kept_until_it_expires(stage: Stage) {
     let opened = std::time::Instant::now();
     stage.open("b");
     let result = server.result(&finished);
+    result.did("b");
     let expired =
         eventually("expiry", || Some(server.status(&finished)).filter(|it| *it != result));
     expired.is("EXEC_NOT_FOUND").says("has expired");
@@ -220,6 +221,7 @@ fn the_task_tools_are_listed_when_a_tool_makes_tasks() {
     let stage = Stage::new();
     let task_tools = |flags| {
         let tools = stage.serve(flags).tools();
+        assert!(!tools.is_empty());
         let names = tools.iter().map(|tool| tool["name"].as_str().unwrap().to_owned());
         names.filter(|name| name.starts_with("task_")).collect::<Vec<_>>()
     };

@@ -54,7 +54,10 @@ impl Wire {
         let inbox = wire.inbox.clone();
         thread::spawn(move || {
             for line in BufReader::new(stdout).lines().map_while(Result::ok) {
-                inbox.lock().unwrap().put(&line);
+                // Some clients end a line at a carriage return too.
+                for part in line.split('\r') {
+                    inbox.lock().unwrap().put(part);
+                }
             }
             inbox.lock().unwrap().awaited.clear();
         });
