@@ -8,6 +8,7 @@
 //! RECORD_REPLIES=1 cargo test --workspace --test behaviour released
 //! ```
 
+mod api;
 mod cases;
 mod client;
 mod clock;

@@ -3,7 +3,6 @@
 use failure_first::prelude::*;
 use schemars::JsonSchema;
 use serde::Serialize;
-use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
 use super::{filler, server};
@@ -18,10 +17,6 @@ struct Report {
     sections: Vec<Text>,
     grade: Option<f32>,
 }
-
-/// JSON that is written as it is, with a line break in it.
-#[derive(Serialize, JsonSchema)]
-struct Verbatim(#[schemars(with = "Value")] Box<RawValue>);
 
 pub struct Values;
 
@@ -115,22 +110,12 @@ impl Values {
     ) -> Json<Value> {
         Json((0..levels).fold(json!(1), |inner, _| json!([inner])))
     }
-
-    /// Gives JSON that was written elsewhere.
-    #[failure_first_tool(
-        effect(read_only),
-        timeout(cancel, after = "2s"),
-        truncate(max_bytes = 512)
-    )]
-    async fn verbatim() -> Json<Verbatim> {
-        Json(Verbatim(RawValue::from_string("{\"b\": 1.50,\n \"a\": 2}".into()).unwrap()))
-    }
 }
 
 pub async fn record(recording: &Recording) {
     let mut client = Client::new(recording, server(Values::tools(Values))).await;
 
-    for tool in ["unit", "boolean", "integer", "verbatim", "excerpts"] {
+    for tool in ["unit", "boolean", "integer", "excerpts"] {
         recording.case(tool);
         client.call(tool, json!({})).await;
     }
