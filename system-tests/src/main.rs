@@ -39,6 +39,9 @@ struct Options {
     /// Adds a tool for each shape of reply.
     #[arg(long)]
     shapes: bool,
+    /// Adds a tool for each kind of stored reply.
+    #[arg(long)]
+    stored: bool,
     /// Installs a subscriber with this level.
     #[arg(long)]
     log: Option<tracing::Level>,
@@ -97,6 +100,9 @@ fn server(options: &Options) -> anyhow::Result<Server> {
     }
     if options.shapes {
         server = server.with_tools(tools::shapes::all());
+    }
+    if options.stored {
+        server = server.with_tools(tools::stored::all());
     }
     server = server.with_tools(tools::cancelling());
     Ok(if options.no_tasks { server } else { server.with_tools(tools::continuing()) })

@@ -5,6 +5,7 @@ mod jobs;
 mod lists;
 mod races;
 pub mod shapes;
+pub mod stored;
 mod streams;
 
 use failure_first::prelude::*;

@@ -16,6 +16,7 @@ mod outside_crate;
 mod processes;
 mod races;
 mod redis_format;
+mod redis_released;
 mod redis_replicas;
 mod reply_shapes;
 mod secrets;
