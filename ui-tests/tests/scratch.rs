@@ -29,7 +29,7 @@ impl Scratch {
             lib.path = "lib.rs"
             dependencies.failure-first.path = {runtime}
             dependencies.serde_json = "1"
-            dependencies.tokio = {{ version = "1", features = ["full"] }}
+            dependencies.tokio = "1"
             profile.dev.package."*".debug = false
             [workspace]
             "#
@@ -43,8 +43,9 @@ impl Scratch {
     /// The errors and warnings of `cargo check` or `cargo clippy`, in the order they were given.
     pub fn run(&self, subcommand: &str, source: &str) -> Vec<Diagnostic> {
         fs::write(self.0.join("lib.rs"), source).unwrap();
-        // trybuild's directory, where the macros that dependencies use are built already.
-        let target = Path::new(env!("CARGO_TARGET_TMPDIR")).join("../tests/trybuild");
+        // The workspace's directory. The manifest turns on no more features than failure-first
+        // does, so `cargo clippy -p failure-first` checks the same dependencies and reuses them.
+        let target = Path::new(env!("CARGO_TARGET_TMPDIR")).parent().unwrap();
         let output = Command::new(env!("CARGO"))
             .args([subcommand, "--offline", "--message-format", "json"])
             .env("CARGO_TARGET_DIR", target)

@@ -62,9 +62,9 @@ fn serves(name: &str, source: &str) {
         failure-first = {{ {source} }}
         schemars = "1"
         serde = {{ version = "1", features = ["derive"] }}
-        tokio = {{ version = "1", features = ["full"] }}
+        tokio = {{ version = "1", features = ["macros", "rt-multi-thread"] }}
 
-        # As in the workspace, whose compiled dependencies this shares.
+        # As in .ci/package, which reuses the compiled dependencies.
         [profile.dev]
         debug = "line-tables-only"
         package."*".debug = false
