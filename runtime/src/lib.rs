@@ -44,36 +44,28 @@
 //! - `redis`: `TaskStore::redis`, for several replicas.
 //! - `testing`: the `testing` module, for the tests of a server.
 
-mod admit;
-mod call;
-mod caller;
-mod changes;
-#[allow(missing_docs, reason = "most of it is public only through `__private`")]
-mod checklist;
-mod context;
+// The layers, from the bottom up. Each imports only from those above it in this list, and
+// `tests/layers.rs` holds them to that. docs/architecture.md follows one call through them.
+mod error;
+mod sync;
+
 #[allow(missing_docs, reason = "most of it is public only through `__private`")]
 mod contract;
-#[cfg(doctest)]
-mod docs;
-mod error;
-mod failure;
+
 #[allow(missing_docs, reason = "most of it is public only through `__private`")]
 mod input;
-mod listing;
-mod log;
 mod output;
-mod probe;
+mod schema;
+
+mod work;
+
 mod process;
-mod reply;
-mod run;
-mod secrets;
-mod server;
 mod tasks;
+
 #[allow(missing_docs, reason = "most of it is public only through `__private`")]
-mod tool;
-#[allow(missing_docs, reason = "most of it is public only through `__private`")]
-mod tool_set;
-mod wording;
+mod call;
+
+mod mcp;
 
 #[cfg(feature = "testing")]
 pub mod testing;
@@ -82,19 +74,20 @@ pub mod testing;
 #[path = "private.rs"]
 pub mod __private;
 
-pub use caller::Caller;
-pub use context::Context;
-pub use contract::Effect;
+#[cfg(doctest)]
+mod docs;
+
+pub use call::{Access, Batch, Context, Lazy, ToolInfo, ToolSet};
+pub use contract::{Code, Effect, Failure, OrRejected, ToolFailure, Window};
 pub use error::Error;
-pub use failure::{Code, Failure, OrRejected, ToolFailure};
 pub use input::ToolInput;
-pub use output::{Batch, Json, Lazy, Link, Media, Page, Text, Window};
-pub use process::{Command, CommandOutput};
 #[cfg(feature = "http")]
-pub use server::Http;
-pub use server::{Access, Handle, Server, ToolInfo};
+pub use mcp::Http;
+pub use mcp::{Handle, Server};
+pub use output::{Json, Link, Media, Page, Text};
+pub use process::{Command, CommandOutput};
 pub use tasks::TaskStore;
-pub use tool_set::ToolSet;
+pub use work::Caller;
 
 pub use failure_first_macros::ToolFailure;
 pub use failure_first_macros::ToolInput;
@@ -110,23 +103,4 @@ pub mod prelude {
         Batch, Context, Failure, Json, Lazy, Link, Media, OrRejected, Page, Server, Text,
         ToolFailure, ToolInput, ToolSet, Window, failure_first_tool, toolbox, tools,
     };
-}
-
-use std::sync::{Mutex, MutexGuard, PoisonError, TryLockError};
-
-/// A panic in a body must not take what it shares with its call down with it.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-/// For what a body holds while the author's `Serialize` runs, which may never return.
-fn try_lock<T>(mutex: &Mutex<T>) -> Option<MutexGuard<'_, T>> {
-    for _ in 0..100 {
-        match mutex.try_lock() {
-            Ok(guard) => return Some(guard),
-            Err(TryLockError::Poisoned(poisoned)) => return Some(poisoned.into_inner()),
-            Err(TryLockError::WouldBlock) => std::thread::yield_now(),
-        }
-    }
-    None
 }

@@ -10,22 +10,22 @@ pub use failure_first_macros::tool_set;
 pub use inventory::submit;
 pub use serde_json::Value;
 
-pub use crate::contract::{Breaker, Contract, Effect, Keep, Output, Paging, Rate, Timeout};
-pub use crate::failure::{Classifier, Failure, ToolFailure};
-pub use crate::input::{
-    Borrowed, Bounds, Check, Codec, Decoder, Each, Field, Form, Layout, Literal, Native, Number,
-    Opaque, Pattern, Shape, ToolInput, Variant,
+pub use crate::call::tool_set::{Declared, Names, Registry, SharedState, ToolSet};
+pub use crate::call::{Tool, body};
+pub use crate::contract::{
+    Bounds, Breaker, Classifier, Contract, Effect, Failure, Field, Form, Keep, Layout, Literal,
+    Number, Output, Paging, Pattern, Rate, Shape, Timeout, ToolFailure, Variant,
 };
+pub use crate::input::{Borrowed, Check, Codec, Decoder, Each, Native, Opaque, ToolInput, trial};
 pub use crate::output::{Json, ToolOutput};
-pub use crate::probe::check_arguments;
-pub use crate::tool::{Tool, body};
-pub use crate::tool_set::{Declared, Names, Registry, SharedState, ToolSet};
+#[cfg(feature = "testing")]
+pub use crate::testing::checker::check_arguments;
 
 use crate::contract::OutputKind;
 use crate::output::Returned;
 
 pub mod checklist {
-    pub use crate::checklist::*;
+    pub use crate::contract::checklist::*;
 }
 
 pub const fn millis(millis: u64) -> Duration {

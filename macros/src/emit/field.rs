@@ -43,7 +43,7 @@ pub(super) fn field(
         option(expr.as_ref().map(literal))
     });
     let has_given = field.default.is_some() || field.example.is_some();
-    let trial = option(has_given.then(|| quote!(|__trial| __trial.run(#decoder))));
+    let trial = option(has_given.then(|| quote!(|__field, __value| #private::trial(__field, __value, #decoder))));
     let value = quote! {
         #private::Field {
             name: #name, doc: #doc, shape: #shape, bounds: #bounds, secret: #secret,

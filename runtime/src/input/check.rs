@@ -1,15 +1,15 @@
 //! The state of one check of arguments, and what it finds.
 //!
-//! A note starts with an empty path, and each level puts its step in front on the way out. So
-//! arguments that give no cause for a note pay nothing for paths.
+//! Each finding is noted with an empty path. As the check leaves a field or an item, it puts that
+//! step in front of the paths of the notes made inside it. So clean arguments build no paths.
 
 use serde_json::Value;
 
-use super::{Bounds, Limits, Shape, Variant};
-use crate::context::Context;
-use crate::failure::Fault;
-use crate::output::Window;
-use crate::wording;
+use super::size::SizeLimits;
+use super::{CheckedValue, echo, wording};
+use crate::contract::text::SECRET;
+use crate::contract::wording::Unit;
+use crate::contract::{Bounds, Failure, Field, Variant};
 
 /// Faults, and likewise repairs, past this many are only counted.
 const MAX_NOTES: usize = 20;
@@ -17,7 +17,7 @@ const MAX_NOTES: usize = 20;
 /// What a server asks of the arguments of every tool.
 #[derive(Clone)]
 pub(crate) struct Rules {
-    pub limits: Limits,
+    pub size: SizeLimits,
     /// Keys that a client adds by itself.
     pub ignored_keys: Vec<String>,
 }
@@ -25,24 +25,33 @@ pub(crate) struct Rules {
 impl Default for Rules {
     fn default() -> Self {
         Self {
-            limits: Limits::default(),
+            size: SizeLimits::default(),
             ignored_keys: vec!["toolCallId".into(), "wait_for_previous".into()],
         }
     }
 }
 
+/// How the arguments of one call are checked.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Mode {
+    /// Whether slips are refused, and not repaired.
+    pub is_strict: bool,
+    /// Whether to note every value, so that the call can be shown or recognised again.
+    pub keeps_values: bool,
+    /// Whether the tool has a secret anywhere, which malformed JSON text could hold.
+    pub has_secrets: bool,
+}
+
 pub struct Check<'a> {
     pub(super) rules: &'a Rules,
-    pub(crate) strict: bool,
-    /// Whether to note every value, to recognise the call again.
-    pub(crate) records: bool,
-    /// Whether the tool has a secret anywhere, which malformed JSON text could hold.
-    pub(crate) has_secrets: bool,
-    pub(crate) context: Option<&'a Context>,
-    pub(crate) window: Option<Window>,
+    pub(super) mode: Mode,
+    /// Whether the value at hand is, or is inside, a `secret` field.
     pub(super) in_secret: bool,
+    /// Whether the value at hand is the key of a map's entry.
     pub(super) in_key: bool,
+    /// How many lists and objects the value at hand is inside.
     pub(super) depth: usize,
+    /// How many newtypes it is inside.
     pub(super) newtypes: usize,
     pub(super) secrets: Vec<String>,
     /// What was sent for the fields of every object that is open, innermost last.
@@ -58,12 +67,12 @@ enum Note {
     Fault { problem: Problem, of_key: bool },
     Repair(Repair),
     Default(Value),
-    Leaf { json: String, secret: bool },
+    Value { json: String, is_secret: bool },
 }
 
-/// A `got` is an echo: short, on one line, and never a secret.
-pub(crate) enum Problem {
-    Missing(Box<(Shape, Bounds)>),
+/// What is wrong with a value. Each `got` has been through [`echo`], so it is safe to show.
+pub(super) enum Problem {
+    Missing(Box<Field>),
     Type { expected: &'static str, got: String },
     Range { bounds: Box<Bounds>, unit: Unit, got: String },
     Unknown { nearest: Option<&'static str>, known: Vec<&'static str> },
@@ -80,16 +89,8 @@ pub(crate) enum Problem {
     TooDeep(usize),
 }
 
-#[derive(Clone, Copy)]
-pub(crate) enum Unit {
-    Value,
-    Characters,
-    Items,
-    Entries,
-    Bytes,
-}
-
-pub(crate) enum Repair {
+/// A slip that had exactly one lossless reading.
+pub(super) enum Repair {
     /// Text was read as a value of this JSON type.
     Unquoted(&'static str),
     LeftOut,
@@ -98,39 +99,32 @@ pub(crate) enum Repair {
     Unwrapped,
 }
 
+/// One part of a path.
 pub(super) enum Step<'a> {
     Name(&'a str),
     Index(usize),
 }
 
+/// What a check found in arguments that have no fault.
 #[derive(Default)]
 pub(crate) struct Findings {
-    pub faults: Vec<Fault>,
-    pub more_faults: usize,
-    pub repaired: Vec<String>,
-    pub more_repairs: usize,
+    /// A sentence for each repair.
+    pub repairs: Vec<String>,
+    pub unlisted_repairs: usize,
+    /// The path and the value of each default that was applied.
     pub defaults: Vec<(String, Value)>,
+    /// The values of the `secret` fields.
     pub secrets: Vec<String>,
-    pub leaves: Vec<Leaf>,
-}
-
-/// One checked value.
-pub(crate) struct Leaf {
-    pub path: String,
-    pub json: String,
-    pub secret: bool,
+    /// Empty unless the check was asked to keep them.
+    pub values: Vec<CheckedValue>,
 }
 
 impl<'a> Check<'a> {
     #[inline]
-    pub(crate) fn new(rules: &'a Rules) -> Self {
+    pub(super) fn new(rules: &'a Rules, mode: Mode) -> Self {
         Self {
             rules,
-            strict: false,
-            records: false,
-            has_secrets: false,
-            context: None,
-            window: None,
+            mode,
             in_secret: false,
             in_key: false,
             depth: 0,
@@ -144,20 +138,20 @@ impl<'a> Check<'a> {
         }
     }
 
+    /// Notes a fault. It returns `None`, for a decoder to return.
     #[cold]
-    pub(crate) fn fault<T>(&mut self, problem: impl FnOnce(&Self) -> Problem) -> Option<T> {
+    pub(super) fn fault<T>(&mut self, problem: impl FnOnce(&Self) -> Problem) -> Option<T> {
         self.faults += 1;
         if self.faults <= MAX_NOTES {
-            let (problem, of_key) = (problem(self), self.in_key);
-            self.notes.push((String::new(), Note::Fault { problem, of_key }));
+            self.note(Note::Fault { problem: problem(self), of_key: self.in_key });
         }
         None
     }
 
     pub(super) fn mismatch<T>(&mut self, expected: &'static str, value: &Value) -> Option<T> {
         self.fault(|check| {
-            let may_hold_secret = check.has_secrets && matches!(expected, "object" | "array");
-            let got = wording::typed_echo(value, check.in_secret || may_hold_secret);
+            let may_hold_secret = check.mode.has_secrets && matches!(expected, "object" | "array");
+            let got = echo::typed_echo(value, check.in_secret || may_hold_secret);
             Problem::Type { expected, got }
         })
     }
@@ -172,28 +166,32 @@ impl<'a> Check<'a> {
 
     #[inline]
     pub(super) fn may_repair(&self) -> bool {
-        !self.strict && !self.in_key
+        !self.mode.is_strict && !self.in_key
     }
 
     #[cold]
     pub(super) fn repair(&mut self, repair: Repair) {
         self.repairs += 1;
         if self.repairs <= MAX_NOTES {
-            self.notes.push((String::new(), Note::Repair(repair)));
+            self.note(Note::Repair(repair));
         }
     }
 
     pub(super) fn defaulted(&mut self, value: &Value) {
-        let shown = if self.in_secret { wording::SECRET.into() } else { value.clone() };
-        self.notes.push((String::new(), Note::Default(shown)));
+        let shown = if self.in_secret { SECRET.into() } else { value.clone() };
+        self.note(Note::Default(shown));
     }
 
+    /// Notes a plain value that was accepted, if the values are being kept.
     #[inline]
-    pub(super) fn leaf(&mut self, json: impl FnOnce() -> String) {
-        if self.records {
-            let (json, secret) = (json(), self.in_secret);
-            self.notes.push((String::new(), Note::Leaf { json, secret }));
+    pub(super) fn keep_value(&mut self, json: impl FnOnce() -> String) {
+        if self.mode.keeps_values {
+            self.note(Note::Value { json: json(), is_secret: self.in_secret });
         }
+    }
+
+    fn note(&mut self, note: Note) {
+        self.notes.push((String::new(), note));
     }
 
     /// A point in the notes, for [`Self::place`].
@@ -230,46 +228,43 @@ impl<'a> Check<'a> {
     /// Like [`Self::place`], for a name that the caller made up.
     pub(super) fn place_at_key(&mut self, mark: usize, key: &str) {
         if self.notes.len() > mark {
-            let key = wording::key_echo(key, self.in_secret);
+            let key = echo::key_echo(key, self.in_secret);
             self.prefix(mark, &Step::Name(&key));
         }
     }
 
+    /// The findings or, if there was a fault, a failure with all of the faults.
     #[inline]
-    pub(crate) fn finish(self) -> Findings {
-        match self.notes.is_empty() {
-            true => Findings { secrets: self.secrets, ..Findings::default() },
-            false => self.write_up(),
+    pub(super) fn finish(self) -> Result<Findings, Failure> {
+        if self.notes.is_empty() {
+            return Ok(Findings { secrets: self.secrets, ..Findings::default() });
         }
+        self.sort_notes()
     }
 
-    fn write_up(mut self) -> Findings {
+    fn sort_notes(mut self) -> Result<Findings, Failure> {
         self.notes[self.last_notes.start..].rotate_left(self.last_notes.len());
+        let mut faults = Vec::new();
         let mut findings = Findings {
-            more_faults: self.faults.saturating_sub(MAX_NOTES),
-            more_repairs: self.repairs.saturating_sub(MAX_NOTES),
+            unlisted_repairs: self.repairs.saturating_sub(MAX_NOTES),
             secrets: self.secrets,
             ..Findings::default()
         };
         for (path, note) in self.notes {
             match note {
                 Note::Fault { problem, of_key } => {
-                    findings.faults.push(wording::fault(path, &problem, of_key));
+                    faults.push(wording::fault(&path, &problem, of_key))
                 }
-                Note::Repair(repair) => findings.repaired.push(wording::repair(&path, &repair)),
+                Note::Repair(repair) => findings.repairs.push(wording::repair(&path, &repair)),
                 Note::Default(value) => findings.defaults.push((path, value)),
-                Note::Leaf { json, secret } => findings.leaves.push(Leaf { path, json, secret }),
+                Note::Value { json, is_secret } => {
+                    findings.values.push(CheckedValue { path, json, is_secret });
+                }
             }
         }
-        findings
+        match Failure::of_faults(faults, self.faults.saturating_sub(MAX_NOTES)) {
+            Some(failure) => Err(failure),
+            None => Ok(findings),
+        }
     }
-}
-
-/// The one name that is `given` but for letter case and separators.
-pub(super) fn respelt<'a>(given: &str, names: impl Iterator<Item = &'a str>) -> Option<&'a str> {
-    fn letters(name: &str) -> impl Iterator<Item = char> {
-        name.chars().filter(|c| !"_- ".contains(*c)).flat_map(char::to_lowercase)
-    }
-    let mut matches = names.filter(|name| letters(name).eq(letters(given)));
-    matches.next().filter(|_| matches.next().is_none())
 }

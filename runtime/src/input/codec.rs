@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::{Bounds, Check, Shape, Variant};
+use super::{Check, Injected};
+use crate::contract::{Bounds, Shape, Variant};
 
 /// A type that a tool can take as a parameter.
 ///
@@ -33,7 +34,7 @@ pub trait ToolInput: Sized + Send + 'static {
 
     /// The value of a parameter that was left out, if it may be.
     #[doc(hidden)]
-    fn absent(_: &Check<'_>) -> Option<Self> {
+    fn absent(_: Injected<'_>) -> Option<Self> {
         None
     }
 
@@ -54,9 +55,10 @@ pub trait Codec<T> {
     const DECODER: Decoder<T>;
 }
 
+/// How to get a `T` from a value that was sent, and from one that was not.
 pub struct Decoder<T> {
-    pub(crate) decode: fn(Value, &Bounds, &mut Check<'_>) -> Option<T>,
-    pub(crate) absent: fn(&Check<'_>) -> Option<T>,
+    pub(super) decode: fn(Value, &Bounds, &mut Check<'_>) -> Option<T>,
+    pub(super) absent: fn(Injected<'_>) -> Option<T>,
 }
 
 impl<T> Decoder<T> {
@@ -65,13 +67,17 @@ impl<T> Decoder<T> {
     }
 }
 
+impl<T: ToolInput> Decoder<T> {
+    pub(super) const NATIVE: Self = Self { decode: T::decode, absent: T::absent };
+}
+
 /// The codec of a [`ToolInput`].
 pub struct Native;
 
 #[diagnostic::do_not_recommend]
 impl<T: ToolInput> Codec<T> for Native {
     const SHAPE: Shape = T::SHAPE;
-    const DECODER: Decoder<T> = Decoder { decode: T::decode, absent: T::absent };
+    const DECODER: Decoder<T> = Decoder::NATIVE;
 }
 
 pub(super) fn optional<T, C: Codec<T>>(
@@ -80,8 +86,8 @@ pub(super) fn optional<T, C: Codec<T>>(
     check: &mut Check<'_>,
 ) -> Option<Option<T>> {
     // A schema without type arrays cannot say "or null", so a strict tool does not take it.
-    if value.is_null() && !check.strict {
-        check.leaf(|| "null".into());
+    if value.is_null() && !check.mode.is_strict {
+        check.keep_value(|| "null".into());
         return Some(None);
     }
     (C::DECODER.decode)(value, bounds, check).map(Some)
@@ -94,7 +100,7 @@ impl<T: ToolInput> ToolInput for Option<T> {
         optional::<T, Native>(value, bounds, check)
     }
 
-    fn absent(_: &Check<'_>) -> Option<Self> {
+    fn absent(_: Injected<'_>) -> Option<Self> {
         Some(None)
     }
 
@@ -103,7 +109,7 @@ impl<T: ToolInput> ToolInput for Option<T> {
     }
 }
 
-/// A type that is another on the wire.
+/// Implements `ToolInput` for a type that is decoded as another, and then converted.
 macro_rules! converted {
     ($(for[$($generics:tt)*] $target:ty => $source:ty;)*) => {$(
         impl<$($generics)*> ToolInput for $target {
@@ -113,8 +119,8 @@ macro_rules! converted {
                 <$source>::decode(value, bounds, check).map(Self::from)
             }
 
-            fn absent(check: &Check<'_>) -> Option<Self> {
-                <$source>::absent(check).map(Self::from)
+            fn absent(injected: Injected<'_>) -> Option<Self> {
+                <$source>::absent(injected).map(Self::from)
             }
         }
     )*};

@@ -6,9 +6,11 @@ use std::marker::PhantomData;
 
 use serde_json::{Map, Value};
 
-use super::check::Step;
+use super::check::{Problem, Repair, Step};
 use super::codec::optional;
-use super::{Bounds, Check, Codec, Decoder, Native, Problem, Repair, Shape, ToolInput, Unit};
+use super::{Check, Codec, Decoder, Native, ToolInput};
+use crate::contract::wording::Unit;
+use crate::contract::{Bounds, Shape};
 
 /// The codec of a collection whose items need the codec `C`, and whose keys need `K`.
 pub struct Each<C, K>(PhantomData<(C, K)>);
@@ -17,22 +19,21 @@ impl Check<'_> {
     /// The list or object that `value` is the JSON text of, or else `value` itself.
     #[inline]
     pub(super) fn unquote(&mut self, value: Value, expected: &'static str) -> Option<Value> {
-        match &value {
-            Value::String(text) if self.may_repair() && text.len() <= self.rules.limits.bytes => {
-                let opener = if expected == "array" { '[' } else { '{' };
-                let parsed =
-                    text.trim_start().starts_with(opener).then(|| serde_json::from_str(text));
-                match parsed {
-                    Some(Ok(parsed)) => self.unquoted(parsed, expected),
-                    _ => Some(value),
-                }
-            }
-            _ => Some(value),
+        let opener = if expected == "array" { '[' } else { '{' };
+        if let Value::String(text) = &value
+            && self.may_repair()
+            && text.len() <= self.rules.size.bytes
+            && text.trim_start().starts_with(opener)
+            && let Ok(parsed) = serde_json::from_str(text)
+        {
+            return self.unquoted(parsed, expected);
         }
+        Some(value)
     }
 
+    /// Accepts a value that was read from JSON text, if it is within the server's limits.
     pub(super) fn unquoted(&mut self, parsed: Value, kind: &'static str) -> Option<Value> {
-        if let Err(problem) = self.rules.limits.admit_at(&parsed, self.depth) {
+        if let Err(problem) = self.rules.size.check_at(&parsed, self.depth) {
             return self.fault(|_| problem);
         }
         self.repair(Repair::Unquoted(kind));
@@ -53,7 +54,7 @@ impl Check<'_> {
         }
     }
 
-    /// Hands each item to `keep`, which says whether it is new.
+    /// Decodes a list into what `new` makes. `keep` adds an item, and says whether it was new.
     fn items<T, L>(
         &mut self,
         value: Value,
@@ -63,53 +64,56 @@ impl Check<'_> {
         keep: impl Fn(&mut L, T) -> bool,
     ) -> Option<L> {
         let items = self.array(value)?;
-        let mut outcome = self.count_within(items.len(), bounds, Unit::Items);
-        let count = items.len().min(bounds.counts().1);
+        let mut is_valid = self.count_within(items.len(), bounds, Unit::Items).is_some();
+        let count = items.len().min(bounds.max_count());
         if count == 0 {
-            self.leaf(|| "[]".into());
+            self.keep_value(|| "[]".into());
         }
         let mut list = new(count);
         self.depth += 1;
         for (index, item) in items.into_iter().take(count).enumerate() {
             let mark = self.mark();
-            let kept = (decoder.decode)(item, bounds.each(), self).and_then(|item| {
-                keep(&mut list, item).then_some(()).or_else(|| self.fault(|_| Problem::Repeated))
-            });
-            outcome = outcome.and(kept);
+            let item = (decoder.decode)(item, bounds.each(), self);
+            let is_new = item.map(|item| keep(&mut list, item));
+            if is_new == Some(false) {
+                self.fault::<()>(|_| Problem::Repeated);
+            }
+            is_valid &= is_new == Some(true);
             self.place(mark, Step::Index(index));
         }
         self.depth -= 1;
-        outcome.map(|()| list)
+        is_valid.then_some(list)
     }
 
     fn entries<K, V, M: Default + Extend<(K, V)>>(
         &mut self,
         value: Value,
         bounds: &Bounds,
-        (keys, values): (Decoder<K>, Decoder<V>),
+        keys: Decoder<K>,
+        values: Decoder<V>,
     ) -> Option<M> {
         let mut entries = self.object(value)?;
-        let mut outcome = self.count_within(entries.len(), bounds, Unit::Entries);
-        if self.records {
+        let mut is_valid = self.count_within(entries.len(), bounds, Unit::Entries).is_some();
+        if self.mode.keeps_values {
             entries.sort_keys();
         }
         if entries.is_empty() {
-            self.leaf(|| "{}".into());
+            self.keep_value(|| "{}".into());
         }
         let mut map = M::default();
         self.depth += 1;
-        for (name, value) in entries.into_iter().take(bounds.counts().1) {
+        for (name, value) in entries.into_iter().take(bounds.max_count()) {
             let mark = self.mark();
             self.in_key = true;
             let key = (keys.decode)(name.as_str().into(), bounds.keys(), self);
             self.in_key = false;
             let entry = key.zip((values.decode)(value, bounds.each(), self));
-            outcome = outcome.filter(|()| entry.is_some());
+            is_valid &= entry.is_some();
             map.extend(entry);
             self.place_at_key(mark, &name);
         }
         self.depth -= 1;
-        outcome.map(|()| map)
+        is_valid.then_some(map)
     }
 }
 
@@ -170,13 +174,13 @@ collection! {
 collection! {
     for[N: Ord; T] => BTreeMap<N, T>, where[C: Codec<T>, K: Codec<N>],
     Shape::Map { key: &K::SHAPE, value: &C::SHAPE },
-    |value, bounds, check| check.entries(value, bounds, (K::DECODER, C::DECODER))
+    |value, bounds, check| check.entries(value, bounds, K::DECODER, C::DECODER)
 }
 
 collection! {
     for[N: Eq, Hash; T] with[S] => HashMap<N, T, S>, where[C: Codec<T>, K: Codec<N>],
     Shape::Map { key: &K::SHAPE, value: &C::SHAPE },
-    |value, bounds, check| check.entries(value, bounds, (K::DECODER, C::DECODER))
+    |value, bounds, check| check.entries(value, bounds, K::DECODER, C::DECODER)
 }
 
 impl<T, C, K> Codec<Option<T>> for Each<C, K>
@@ -197,6 +201,6 @@ where
         decode: |value, bounds, check| {
             (<Self as Codec<T>>::DECODER.decode)(value, bounds, check).map(Box::new)
         },
-        absent: |check| (<Self as Codec<T>>::DECODER.absent)(check).map(Box::new),
+        absent: |injected| (<Self as Codec<T>>::DECODER.absent)(injected).map(Box::new),
     };
 }

@@ -2,12 +2,29 @@
 
 use serde_json::{Map, Value};
 
-use super::check::{Step, respelt};
-use super::{Check, Fields, Form, Layout, Problem, Repair, Shape, ToolInput, Variant};
-use crate::wording;
+use super::check::{Problem, Repair, Step};
+use super::names::respelt;
+use super::{Check, Fields, ToolInput, echo};
+use crate::contract::text::SECRET;
+use crate::contract::{Derived, Form, Layout, Shape, Variant};
+
+impl Shape {
+    /// The shape of a type with the derive.
+    pub const fn derived<T: ToolInput>(
+        layout: Layout,
+        unit_names: &'static [&'static str],
+    ) -> Self {
+        Self::Derived(Derived {
+            layout,
+            unit_names,
+            variants: || T::VARIANTS,
+            type_name: std::any::type_name::<T>,
+        })
+    }
+}
 
 /// The variant that a value names, and the part of the value that holds its fields.
-struct Opened {
+struct Chosen {
     index: usize,
     content: Value,
     /// The variant's name, if it is a key around the content.
@@ -28,6 +45,7 @@ impl Check<'_> {
         built
     }
 
+    /// The part of `derived` that does not depend on the type, and so is compiled once.
     fn with_fields(
         &mut self,
         value: Value,
@@ -36,12 +54,13 @@ impl Check<'_> {
         build: &mut dyn FnMut(usize, &mut Fields<'_, '_>),
     ) -> Option<()> {
         let Shape::Derived(derived) = shape else { return None };
-        let Opened { index, content, step } = match derived.layout {
-            Layout::Struct | Layout::Newtype => Opened { index: 0, content: value, step: None },
+        let Chosen { index, content, step } = match derived.layout {
+            Layout::Struct | Layout::Newtype => Chosen { index: 0, content: value, step: None },
             Layout::Enum { tag: Some(tag), .. } => self.tagged(value, tag, variants)?,
             Layout::Enum { has_data, .. } => self.named(value, has_data, variants)?,
         };
-        let (variant, mark) = (&variants[index], self.mark());
+        let variant = &variants[index];
+        let mark = self.mark();
         let outcome = if variant.form == Form::Newtype {
             self.newtype(content, variant, &mut |fields| build(index, fields))
         } else {
@@ -49,7 +68,7 @@ impl Check<'_> {
                 let mark = self.mark();
                 build(index, &mut Fields::of_object(object, variant.fields, self));
                 if self.mark() == mark && variant.form == Form::Struct {
-                    self.leaf(|| "{}".into());
+                    self.keep_value(|| "{}".into());
                 }
             })
         };
@@ -67,8 +86,8 @@ impl Check<'_> {
         build: &mut dyn FnMut(&mut Fields<'_, '_>),
     ) -> Option<()> {
         // A newtype that holds itself adds no level to the JSON, so only this count ends it.
-        if self.newtypes > 4 * self.rules.limits.depth {
-            return self.fault(|check| Problem::TooDeep(check.rules.limits.depth));
+        if self.newtypes > 4 * self.rules.size.depth {
+            return self.fault(|check| Problem::TooDeep(check.rules.size.depth));
         }
         self.newtypes += 1;
         build(&mut Fields::of_newtype(content, variant.fields, self));
@@ -82,11 +101,13 @@ impl Check<'_> {
         value: Value,
         tag: &'static str,
         variants: &'static [Variant],
-    ) -> Option<Opened> {
+    ) -> Option<Chosen> {
         let mut object = self.object(value)?;
-        let may_be_respelt = self.may_repair() && !object.contains_key(tag);
-        let keys = object.keys().map(String::as_str).filter(|_| may_be_respelt);
-        let key = respelt(tag, keys).map(str::to_owned);
+        let key = if self.may_repair() && !object.contains_key(tag) {
+            respelt(tag, object.keys().map(String::as_str)).map(str::to_owned)
+        } else {
+            None
+        };
         let mark = self.mark();
         if let Some(key) = &key {
             self.repair(Repair::Renamed(tag));
@@ -96,12 +117,12 @@ impl Check<'_> {
         let index = match object.remove(key.as_deref().unwrap_or(tag)) {
             Some(Value::String(name)) => self.choice(name, variants, |_| true),
             Some(other) => self.mismatch("string", &other),
-            None => {
-                self.fault(|_| Problem::MissingTag(variants.iter().map(|it| it.name).collect()))
-            }
+            None => self.fault(|_| {
+                Problem::MissingTag(variants.iter().map(|variant| variant.name).collect())
+            }),
         };
         self.place(mark, Step::Name(tag));
-        Some(Opened { index: index?, content: Value::Object(object), step: None })
+        Some(Chosen { index: index?, content: Value::Object(object), step: None })
     }
 
     /// `"name"`, or `{"name": content}` for a variant with data.
@@ -110,51 +131,58 @@ impl Check<'_> {
         value: Value,
         has_data: bool,
         variants: &'static [Variant],
-    ) -> Option<Opened> {
+    ) -> Option<Chosen> {
         let value = if has_data { self.unquote(value, "object")? } else { value };
         let is_unit = |variant: &Variant| variant.form == Form::Unit;
         match value {
             Value::String(name) => {
                 let index = self.choice(name, variants, is_unit)?;
-                Some(Opened { index, content: Value::Object(Map::new()), step: None })
+                Some(Chosen { index, content: Value::Object(Map::new()), step: None })
             }
             Value::Object(object) if has_data && object.len() == 1 => {
                 let (name, content) = object.into_iter().next()?;
                 let index = self.choice(name, variants, |variant| !is_unit(variant))?;
                 self.depth += 1;
-                Some(Opened { index, content, step: Some(variants[index].name) })
+                Some(Chosen { index, content, step: Some(variants[index].name) })
             }
             other if has_data => {
-                self.fault(|_| Problem::Forms { variants, got: wording::typed_echo(&other, true) })
+                self.fault(|_| Problem::Forms { variants, got: echo::typed_echo(&other, true) })
             }
             other => self.mismatch("string", &other),
         }
     }
 
+    /// The index of the variant called `name`, among those that `fits` allows in this form.
     fn choice(
         &mut self,
         name: String,
         variants: &'static [Variant],
         fits: impl Fn(&Variant) -> bool,
     ) -> Option<usize> {
-        let fitting = || variants.iter().filter(|it| fits(it)).map(|it| it.name);
-        let index_of = |name: &str| variants.iter().position(|it| it.name == name && fits(it));
-        let found = index_of(&name).or_else(|| {
-            let found = respelt(&name, fitting()).filter(|_| self.may_repair())?;
-            self.repair(Repair::Respelt(if self.in_secret { wording::SECRET } else { found }));
-            index_of(found)
-        });
-        let Some(found) = found else {
+        let fitting =
+            || variants.iter().filter(|variant| fits(variant)).map(|variant| variant.name);
+        let index_of =
+            |name: &str| variants.iter().position(|variant| variant.name == name && fits(variant));
+        let mut index = index_of(&name);
+        if index.is_none()
+            && self.may_repair()
+            && let Some(meant) = respelt(&name, fitting())
+        {
+            self.repair(Repair::Respelt(if self.in_secret { SECRET } else { meant }));
+            index = index_of(meant);
+        }
+        let Some(index) = index else {
             return self.fault(|check| {
-                let is_hidden = check.in_secret || (check.has_secrets && name.contains('{'));
-                let got = wording::echo(&name.as_str().into(), is_hidden);
-                match fitting().count() == variants.len() {
-                    true => Problem::Choice { allowed: fitting().collect(), got },
-                    false => Problem::Forms { variants, got },
+                let is_hidden = check.in_secret || (check.mode.has_secrets && name.contains('{'));
+                let got = echo::echo(&name.as_str().into(), is_hidden);
+                if fitting().count() == variants.len() {
+                    Problem::Choice { allowed: fitting().collect(), got }
+                } else {
+                    Problem::Forms { variants, got }
                 }
             });
         };
-        self.leaf(|| Value::from(variants[found].name).to_string());
-        Some(found)
+        self.keep_value(|| Value::from(variants[index].name).to_string());
+        Some(index)
     }
 }

@@ -2,14 +2,18 @@
 
 use serde_json::{Map, Value};
 
-use super::check::{Step, respelt};
-use super::{Check, Decoder, Derived, Field, Findings, Problem, Repair, Rules, Shape};
+use super::check::{Mode, Problem, Repair, Step};
+use super::names::{nearest, respelt};
+use super::{Check, Decoder, Injected, Rules};
+use crate::contract::wording::expected_type;
+use crate::contract::{Derived, Field, Literal, Shape};
 
-/// Keys that wrap the arguments even when there are none.
+/// Keys that models often put around the arguments. One is removed even if it holds no known key.
 const WRAPPERS: [&str; 6] = ["args", "arguments", "input", "kwargs", "parameters", "params"];
 
+/// An object that is being decoded.
 pub struct Fields<'c, 'a> {
-    pub(crate) check: &'c mut Check<'a>,
+    check: &'c mut Check<'a>,
     fields: &'c [Field],
     /// Where the values of `fields` start in [`Check::sent`].
     start: usize,
@@ -19,8 +23,22 @@ pub struct Fields<'c, 'a> {
     is_named: bool,
 }
 
+/// What there is to decode for one field.
+enum Given {
+    Value(Value),
+    Nothing,
+    /// The check has noted it.
+    Fault,
+}
+
+/// The state of the check from before it entered a field.
+struct Entered {
+    mark: usize,
+    was_in_secret: bool,
+}
+
 impl<'c, 'a> Fields<'c, 'a> {
-    pub(crate) fn of_object(
+    pub(super) fn of_object(
         object: Map<String, Value>,
         fields: &'c [Field],
         check: &'c mut Check<'a>,
@@ -45,6 +63,7 @@ impl<'c, 'a> Fields<'c, 'a> {
         &mut self.check.sent[self.start + index]
     }
 
+    /// The names that the model is shown.
     fn visible(&self) -> impl Iterator<Item = &'static str> + Clone + use<'c> {
         self.fields.iter().filter(|field| !field.shape.is_injected()).map(|field| field.name)
     }
@@ -58,7 +77,8 @@ impl<'c, 'a> Fields<'c, 'a> {
         for (key, value) in object {
             match self.index_of(&key) {
                 Some(index) => *self.sent(index) = Some(value),
-                None if !self.check.strict && self.check.rules.ignored_keys.contains(&key) => {}
+                None if !self.check.mode.is_strict
+                    && self.check.rules.ignored_keys.contains(&key) => {}
                 None => strays.push((key, value)),
             }
         }
@@ -67,6 +87,7 @@ impl<'c, 'a> Fields<'c, 'a> {
         }
     }
 
+    /// Repairs or refuses the members whose key is the name of no field.
     #[cold]
     fn place_strays(&mut self, mut strays: Vec<(String, Value)>, may_unwrap: bool) {
         if let [(key, value)] = &mut strays[..]
@@ -80,13 +101,17 @@ impl<'c, 'a> Fields<'c, 'a> {
         }
         for (key, value) in strays {
             let mark = self.check.mark();
-            let name = respelt(&key, self.visible()).filter(|_| self.check.may_repair());
-            match name.zip(name.and_then(|name| self.index_of(name))) {
-                Some((name, index)) if self.check.sent[self.start + index].is_none() => {
-                    self.check.repair(Repair::Renamed(name));
-                    *self.sent(index) = Some(value);
+            let meant = if self.check.may_repair() { respelt(&key, self.visible()) } else { None };
+            match meant.and_then(|name| self.index_of(name)) {
+                Some(index) => {
+                    let name = self.fields[index].name;
+                    if self.sent(index).is_some() {
+                        self.check.fault::<()>(|_| Problem::Twice(name));
+                    } else {
+                        self.check.repair(Repair::Renamed(name));
+                        *self.sent(index) = Some(value);
+                    }
                 }
-                Some((name, _)) => _ = self.check.fault::<()>(|_| Problem::Twice(name)),
                 None => {
                     let names = self.visible();
                     self.check.fault::<()>(|_| Problem::Unknown {
@@ -110,9 +135,10 @@ impl<'c, 'a> Fields<'c, 'a> {
         }
         let inner = match value {
             Value::Object(inner) => std::mem::take(inner),
-            Value::String(text) if text.len() <= self.check.rules.limits.bytes => {
+            Value::String(text) if text.len() <= self.check.rules.size.bytes => {
                 let parsed = serde_json::from_str(text).ok()?;
-                self.check.rules.limits.admit(&parsed).ok().map(|()| parsed)?
+                self.check.rules.size.check(&parsed).ok()?;
+                parsed
             }
             _ => return None,
         };
@@ -121,25 +147,35 @@ impl<'c, 'a> Fields<'c, 'a> {
     }
 
     /// Decodes the next field. `None` means that the check has a fault.
+    #[inline]
     pub fn take<T>(&mut self, decoder: Decoder<T>) -> Option<T> {
-        let (field, mark, was_secret) = self.enter();
-        let decoded = match self.sent(self.next).take() {
-            Some(value) if !may_mean_nothing(&value) => {
-                (decoder.decode)(value, &field.bounds, self.check)
-            }
-            sent => match self.value_of(field, sent) {
-                Ok(Some(value)) => (decoder.decode)(value, &field.bounds, self.check),
-                Ok(None) => (decoder.absent)(self.check).or_else(|| self.missing(field)),
-                Err(()) => None,
-            },
+        self.take_or_inject(decoder, Injected::NONE)
+    }
+
+    pub(super) fn take_or_inject<T>(
+        &mut self,
+        decoder: Decoder<T>,
+        injected: Injected<'_>,
+    ) -> Option<T> {
+        let field = &self.fields[self.next];
+        let entered = self.enter(field);
+        let given = match self.sent(self.next).take() {
+            Some(value) if !may_mean_nothing(&value) => Given::Value(value),
+            sent => self.given(field, sent),
         };
-        self.leave(field, mark, was_secret);
+        let decoded = match given {
+            Given::Value(value) => (decoder.decode)(value, &field.bounds, self.check),
+            Given::Nothing => (decoder.absent)(injected).or_else(|| self.missing(field)),
+            Given::Fault => None,
+        };
+        self.leave(field, entered);
         decoded
     }
 
     /// Takes the fields from `index` on before the others. Their notes still come last.
-    pub(crate) fn take_ahead<T>(&mut self, index: usize, take: impl FnOnce(&mut Self) -> T) -> T {
-        let (next, mark) = (std::mem::replace(&mut self.next, index), self.check.mark());
+    pub(super) fn take_ahead<T>(&mut self, index: usize, take: impl FnOnce(&mut Self) -> T) -> T {
+        let next = std::mem::replace(&mut self.next, index);
+        let mark = self.check.mark();
         let taken = take(self);
         self.next = next;
         self.check.last_notes = mark..self.check.mark();
@@ -147,43 +183,48 @@ impl<'c, 'a> Fields<'c, 'a> {
     }
 
     #[inline]
-    fn enter(&mut self) -> (&'c Field, usize, bool) {
-        let (field, was_secret) = (&self.fields[self.next], self.check.in_secret);
+    fn enter(&mut self, field: &Field) -> Entered {
+        let entered = Entered { mark: self.check.mark(), was_in_secret: self.check.in_secret };
         self.check.in_secret |= field.secret;
         self.check.depth += usize::from(self.is_named);
-        (field, self.check.mark(), was_secret)
+        entered
     }
 
     #[inline]
-    fn leave(&mut self, field: &Field, mark: usize, was_secret: bool) {
+    fn leave(&mut self, field: &Field, entered: Entered) {
         self.next += 1;
-        self.check.in_secret = was_secret;
+        self.check.in_secret = entered.was_in_secret;
         self.check.depth -= usize::from(self.is_named);
         if self.is_named {
-            self.check.place(mark, Step::Name(field.name));
+            self.check.place(entered.mark, Step::Name(field.name));
         }
     }
 
     /// What was sent, else the default. `null` and empty text mean "left out" where that is allowed.
-    fn value_of(&mut self, field: &Field, sent: Option<Value>) -> Result<Option<Value>, ()> {
+    fn given(&mut self, field: &Field, sent: Option<Value>) -> Given {
         match sent {
-            Some(Value::Null) if !field.is_required() && self.check.strict => {
-                let expected = crate::wording::expected_type(&field.shape, &field.bounds);
-                return self.check.mismatch(expected, &Value::Null).ok_or(());
+            Some(Value::Null) if !field.is_required() && self.check.mode.is_strict => {
+                self.check.mismatch::<()>(expected_type(&field.shape, &field.bounds), &Value::Null);
+                return Given::Fault;
             }
             Some(Value::Null) if !field.is_required() => {}
             Some(Value::String(text)) if self.check.may_repair() && is_nothing(&text, field) => {
                 self.check.repair(Repair::LeftOut);
             }
-            Some(value) => return Ok(Some(value)),
+            Some(value) => return Given::Value(value),
             None => {}
         }
-        let default = field.default.map(super::Literal::to_json).filter(|it| !it.is_null());
-        Ok(default.inspect(|value| self.check.defaulted(value)))
+        match field.default.map(Literal::to_json) {
+            None | Some(Value::Null) => Given::Nothing,
+            Some(default) => {
+                self.check.defaulted(&default);
+                Given::Value(default)
+            }
+        }
     }
 
     fn missing<T>(&mut self, field: &Field) -> Option<T> {
-        self.check.fault(|_| Problem::Missing(Box::new((field.shape, field.bounds))))
+        self.check.fault(|_| Problem::Missing(Box::new(*field)))
     }
 }
 
@@ -198,6 +239,7 @@ fn may_mean_nothing(value: &Value) -> bool {
     matches!(value.as_str(), Some("" | "null")) || value.is_null()
 }
 
+/// Whether `text`, which is empty or `"null"`, can only mean that the field is left out.
 fn is_nothing(text: &str, field: &Field) -> bool {
     !field.is_required()
         && match field.shape.on_wire(&field.bounds).0 {
@@ -209,42 +251,17 @@ fn is_nothing(text: &str, field: &Field) -> bool {
         }
 }
 
-/// The name that `given` is most likely a slip for.
-pub(crate) fn nearest<'a>(given: &str, names: impl Iterator<Item = &'a str>) -> Option<&'a str> {
-    if given.len() > 128 {
-        return None;
+/// Decodes a default or an example of `field`, with no repairs, and gives each fault's message.
+pub fn trial<T>(field: &Field, value: Value, decoder: Decoder<T>) -> Vec<String> {
+    if value.is_null() && field.shape.is_optional() {
+        return Vec::new();
     }
-    let given = given.to_lowercase();
-    let distances = names.map(|name| {
-        let lower = name.to_lowercase();
-        let is_part =
-            given.len().min(lower.len()) >= 3 && (lower.contains(&given) || given.contains(&lower));
-        let distance = strsim::osa_distance(&given, &lower);
-        (distance, is_part, name)
-    });
-    let near = distances
-        .filter(|(distance, is_part, name)| *is_part || *distance <= name.len().div_ceil(4));
-    near.min_by_key(|(distance, ..)| *distance).map(|(.., name)| name)
-}
-
-/// A dry run of one field's decoder on a value that the author wrote.
-pub struct Trial<'c, 'a>(Fields<'c, 'a>);
-
-impl Trial<'_, '_> {
-    pub fn run<T>(&mut self, decoder: Decoder<T>) {
-        self.0.take(decoder);
-    }
-
-    pub(crate) fn of(field: &Field, value: Value) -> Findings {
-        let rules = Rules::default();
-        let mut check = Check::new(&rules);
-        check.strict = true;
-        if let Some(trial) = field.trial.filter(|_| !(value.is_null() && field.shape.is_optional()))
-        {
-            let mut fields = Fields::of_newtype(value, std::slice::from_ref(field), &mut check);
-            fields.is_named = true;
-            trial(&mut Trial(fields));
-        }
-        check.finish()
+    let rules = Rules::default();
+    let mut check = Check::new(&rules, Mode { is_strict: true, ..Mode::default() });
+    let object = Map::from_iter([(field.name.to_owned(), value)]);
+    Fields::of_object(object, std::slice::from_ref(field), &mut check).take(decoder);
+    match check.finish() {
+        Ok(_) => Vec::new(),
+        Err(failure) => failure.faults().map(|fault| fault.message.clone()).collect(),
     }
 }

@@ -1,24 +1,33 @@
-//! Checking arguments and decoding them, in one pass.
+//! Checking a call's JSON arguments and decoding them into Rust values, in one pass.
 //!
-//! A [`Field`] says what a parameter takes, a [`Codec`] builds the Rust value, and a [`Check`]
-//! collects every fault, repair and default on the way.
+//! [`Parameters::check`] is the way in. A [`Codec`] builds each value, [`Fields`] matches the
+//! members of an object to fields, and a [`Check`] collects every fault, repair and default.
 
 mod check;
 mod codec;
 mod collection;
 mod derived;
-mod field;
+mod echo;
 mod fields;
+mod injected;
+mod names;
 mod opaque;
+mod paging;
+mod parameters;
 mod scalar;
 mod size;
+mod values;
+mod wording;
 
 pub use check::Check;
-pub(crate) use check::{Findings, Leaf, Problem, Repair, Rules, Unit};
+pub(crate) use check::Rules;
 pub use codec::{Borrowed, Codec, Decoder, Native, ToolInput};
 pub use collection::Each;
-pub use field::{Bounds, Derived, Field, Form, Layout, Literal, Number, Pattern, Shape, Variant};
-pub(crate) use fields::nearest;
-pub use fields::{Fields, Trial};
+pub(crate) use echo::key_echo;
+pub use fields::{Fields, trial};
+pub use injected::Injected;
+pub(crate) use names::nearest;
 pub use opaque::Opaque;
-pub(crate) use size::{Extent, Limits};
+pub use parameters::Arguments;
+pub(crate) use parameters::{Accepted, Parameters};
+pub(crate) use values::{CheckedValue, call_text};

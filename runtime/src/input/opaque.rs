@@ -5,9 +5,13 @@ use serde::de::value::Error;
 use serde::de::{DeserializeOwned, Deserializer, Error as _, Visitor};
 use serde_json::Value;
 
-use super::{Bounds, Check, Codec, Decoder, Problem, Repair, Shape, Unit};
-use crate::wording;
+use super::check::{Problem, Repair};
+use super::{Check, Codec, Decoder, echo};
+use crate::contract::text::SECRET;
+use crate::contract::wording::Unit;
+use crate::contract::{Bounds, Shape};
 
+/// The codec of a type with `#[bounds(max_bytes = ..)]`.
 pub struct Opaque;
 
 impl<T: DeserializeOwned + JsonSchema> Codec<T> for Opaque {
@@ -28,13 +32,12 @@ fn decode<T: DeserializeOwned>(value: Value, bounds: &Bounds, check: &mut Check<
                 (Value::Null, decoded)
             }
             Some((parsed, decoded)) => {
-                let kind = wording::type_name(&parsed);
+                let kind = echo::type_name(&parsed);
                 (check.unquoted(parsed, kind)?, decoded)
             }
             None => {
                 // serde quotes the value that it refuses.
-                let reason =
-                    if check.in_secret { wording::SECRET.into() } else { error.to_string() };
+                let reason = if check.in_secret { SECRET.into() } else { error.to_string() };
                 return check.fault(|_| Problem::Refused(reason));
             }
         },
@@ -42,7 +45,7 @@ fn decode<T: DeserializeOwned>(value: Value, bounds: &Bounds, check: &mut Check<
     if check.in_secret {
         collect_secrets(&value, &mut check.secrets);
     }
-    check.leaf(|| {
+    check.keep_value(|| {
         let mut value = value;
         value.sort_all_objects();
         value.to_string()

@@ -4,8 +4,10 @@ use std::num::NonZero;
 
 use serde_json::Value;
 
-use super::{Bounds, Check, Number, Problem, Repair, Shape, ToolInput, Unit};
-use crate::wording;
+use super::check::{Problem, Repair};
+use super::{Check, ToolInput, echo};
+use crate::contract::wording::Unit;
+use crate::contract::{Bounds, Number, Shape};
 
 /// From here on, a float may stand for several integers.
 const EXACT_FLOATS: f64 = 9_007_199_254_740_992.0;
@@ -21,7 +23,7 @@ impl Check<'_> {
             _ => None,
         };
         let flag = flag.or_else(|| self.mismatch("boolean", &value))?;
-        self.leaf(|| flag.to_string());
+        self.keep_value(|| flag.to_string());
         Some(flag)
     }
 
@@ -75,13 +77,13 @@ impl Check<'_> {
             return self.fault(|check| Problem::Range {
                 bounds: Box::new(*bounds),
                 unit: Unit::Value,
-                got: wording::echo(&number.to_json(), check.in_secret),
+                got: echo::echo(&number.to_json(), check.in_secret),
             });
         }
         if self.in_secret {
             self.secrets.push(number.to_json().to_string());
         }
-        self.leaf(|| number.to_json().to_string());
+        self.keep_value(|| number.to_json().to_string());
         Some(number)
     }
 
@@ -90,8 +92,7 @@ impl Check<'_> {
             return self.mismatch("string", &value);
         };
         // A character is one to four bytes, so most texts need no counting.
-        let (min, max) = bounds.counts();
-        if text.len() > max || text.len().div_ceil(4) < min {
+        if text.len() > bounds.max_count() || text.len().div_ceil(4) < bounds.min_count() {
             self.count_within(text.chars().count(), bounds, Unit::Characters)?;
         }
         if let Some(pattern) = bounds.pattern.map(|pattern| pattern())
@@ -99,13 +100,13 @@ impl Check<'_> {
         {
             return self.fault(|check| Problem::Pattern {
                 pattern: pattern.source,
-                got: wording::echo(&text.into(), check.in_secret),
+                got: echo::echo(&text.into(), check.in_secret),
             });
         }
         if self.in_secret {
             self.secrets.push(text.clone());
         }
-        self.leaf(|| Value::from(text.as_str()).to_string());
+        self.keep_value(|| Value::from(text.as_str()).to_string());
         Some(text)
     }
 }

@@ -2,35 +2,36 @@
 
 use serde_json::{Map, Value};
 
-use super::{Bounds, Field, Form, Problem, Shape};
+use super::check::Problem;
+use crate::contract::{Bounds, Field, Form, Shape};
 
 #[derive(Clone, Copy)]
-pub(crate) struct Limits {
+pub(crate) struct SizeLimits {
     pub bytes: usize,
     pub depth: usize,
 }
 
-impl Default for Limits {
+impl Default for SizeLimits {
     fn default() -> Self {
         Self { bytes: 4 << 20, depth: 32 }
     }
 }
 
-impl Limits {
+impl SizeLimits {
     /// Whether bounds that allow this much keep arguments within the limits by themselves.
-    pub(crate) fn cover(self, extent: Option<Extent>) -> bool {
+    pub(super) fn covers(self, extent: Option<Extent>) -> bool {
         extent.is_some_and(|extent| extent.bytes <= self.bytes && extent.depth <= self.depth)
     }
 
     /// Stops at the first byte or level too many. The size is that of compact JSON without its
     /// escapes, with one byte for a number, a boolean or null.
-    pub(crate) fn admit(self, arguments: &Map<String, Value>) -> Result<(), Problem> {
+    pub(super) fn check(self, arguments: &Map<String, Value>) -> Result<(), Problem> {
         let mut left = self.bytes;
         self.object(arguments, 1, &mut left)
     }
 
     /// For a value that was sent as JSON text, and so stood at `depth` as a mere string.
-    pub(super) fn admit_at(self, value: &Value, depth: usize) -> Result<(), Problem> {
+    pub(super) fn check_at(self, value: &Value, depth: usize) -> Result<(), Problem> {
         let mut left = self.bytes;
         self.value(value, depth, &mut left)
     }
@@ -65,31 +66,28 @@ impl Limits {
     }
 
     fn descend(self, depth: usize) -> Result<(), Problem> {
-        match depth <= self.depth {
-            true => Ok(()),
-            false => Err(Problem::TooDeep(self.depth)),
+        if depth > self.depth {
+            return Err(Problem::TooDeep(self.depth));
         }
+        Ok(())
     }
 
     fn spend(self, bytes: usize, left: &mut usize) -> Result<(), Problem> {
-        match left.checked_sub(bytes) {
-            Some(rest) => *left = rest,
-            None => return Err(Problem::TooLarge(self.bytes)),
-        }
+        *left = left.checked_sub(bytes).ok_or(Problem::TooLarge(self.bytes))?;
         Ok(())
     }
 }
 
-/// The most that valid arguments can take, counted as [`Limits::admit`] does.
+/// The most that valid arguments can take, counted as [`SizeLimits::check`] does.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Extent {
+pub(super) struct Extent {
     bytes: usize,
     depth: usize,
 }
 
 impl Extent {
     /// `None` if a type holds itself, or is known only to serde.
-    pub(crate) fn of_parameters(parameters: &[Field]) -> Option<Self> {
+    pub(super) fn of_parameters(parameters: &[Field]) -> Option<Self> {
         Self::of_fields(parameters, 16)
     }
 
@@ -102,7 +100,8 @@ impl Extent {
     }
 
     fn of_shape(shape: &Shape, bounds: &Bounds, levels: usize) -> Option<Self> {
-        let (levels, most) = (levels.checked_sub(1)?, bounds.counts().1);
+        let levels = levels.checked_sub(1)?;
+        let most = bounds.max_count();
         let flat = |bytes| Self { bytes, depth: 0 };
         Some(match shape {
             Shape::Optional(inner) => Self::of_shape(inner, bounds, levels)?,
@@ -141,5 +140,35 @@ impl Extent {
 
     fn enclosed(self, times: usize) -> Self {
         Self { bytes: self.bytes.saturating_mul(times).saturating_add(2), depth: self.depth + 1 }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    fn check(limits: SizeLimits, arguments: Value) -> Result<(), Problem> {
+        limits.check(arguments.as_object().unwrap())
+    }
+
+    #[test]
+    fn one_byte_or_one_level_too_many_is_refused() {
+        let limits = SizeLimits { bytes: 10, depth: 2 };
+        assert!(check(limits, json!({"a": "xyz"})).is_ok());
+        assert!(matches!(check(limits, json!({"a": "wxyz"})), Err(Problem::TooLarge(10))));
+        assert!(check(limits, json!({"a": []})).is_ok());
+        assert!(matches!(check(limits, json!({"a": [[]]})), Err(Problem::TooDeep(2))));
+    }
+
+    #[test]
+    fn only_tight_bounds_spare_the_walk() {
+        let extent = |max| {
+            Extent::of_parameters(&[Field::new("a", "", Shape::Text, Bounds::between(0, max))])
+        };
+        assert!(SizeLimits::default().covers(extent(200)));
+        assert!(!SizeLimits::default().covers(extent(2_000_000)));
+        assert!(!SizeLimits::default().covers(None));
     }
 }

@@ -1,32 +1,33 @@
-//! Values written side by side into a budget of bytes.
+//! Serializing values one after another into a budget of bytes.
 //!
-//! A value is written once with its [`Text`](super::Text)s empty, which gives its fixed size and
-//! theirs. Only a value that has such texts is written again, when their share is known.
+//! A value is first written with its [`Text`](super::Text) fields empty, which measures both the
+//! rest of it and them. Only a value that has such fields is written again, once it is known how
+//! much room each of them gets.
 
 use std::cell::RefCell;
 use std::io;
 
 use serde::Serialize;
 
-use super::checked::Checked;
+use super::json_text::Measured;
 use super::shorten::fair_share;
-use crate::contract::Keep;
-use crate::failure::Failure;
-use crate::wording::{self, MAX_MARKER};
+use super::validating::Validating;
+use super::wording::{self, MAX_MARKER};
+use crate::contract::{Failure, Keep};
 
 /// `Serialize`, usable behind a pointer.
-pub(super) trait Encode {
+pub(crate) trait Encode {
     fn encode(&self, sink: &mut Sink<'_>) -> serde_json::Result<()>;
 }
 
 impl<T: Serialize> Encode for T {
     fn encode(&self, sink: &mut Sink<'_>) -> serde_json::Result<()> {
-        serde_json::to_writer(sink, &Checked(self, 0))
+        serde_json::to_writer(sink, &Validating::new(self))
     }
 }
 
 /// A value that is borrowed from a list, or was pulled from a source.
-pub(super) trait Item {
+pub(crate) trait Item {
     fn as_encode(&self) -> &dyn Encode;
 }
 
@@ -42,8 +43,9 @@ impl Item for Box<dyn Encode + Send> {
     }
 }
 
-/// Fails at the first byte too many, so that a huge value costs no more than one that just fits.
-pub(super) struct Sink<'a> {
+/// A writer that fails at the first byte too many, so that a huge value costs no more than one
+/// that just fits.
+pub(crate) struct Sink<'a> {
     bytes: &'a mut Vec<u8>,
     limit: usize,
 }
@@ -67,22 +69,31 @@ impl io::Write for Sink<'_> {
     }
 }
 
-/// What a `Text` does when it is serialized. serde has no other way to tell it.
+/// What a `Text` is to do when it is serialized.
 pub(super) enum Pass {
-    Measure { sizes: Vec<usize>, limit: usize, has_gap: bool, hint: Option<String> },
+    /// Write nothing, and add to `found`. A size past `limit` need not be exact.
+    Measure { limit: usize, found: Texts },
+    /// Write at most `share` bytes.
     Write { share: usize, keep: Keep },
 }
 
+/// The `Text` fields of one value.
+#[derive(Default)]
+pub(super) struct Texts {
+    pub sizes: Vec<usize>,
+    /// Whether any of them is missing a part, even before it is shortened.
+    pub has_gap: bool,
+    /// The first hint that any of them has.
+    pub hint: Option<String>,
+}
+
 thread_local! {
+    /// Set while a value is serialized. serde has no other way to tell a field something.
     pub(super) static PASS: RefCell<Option<Pass>> = const { RefCell::new(None) };
 }
 
-/// Whether the value fitted, and the pass as the texts left it.
-fn encode(
-    item: &dyn Encode,
-    mut sink: Sink<'_>,
-    pass: Pass,
-) -> Result<(bool, Option<Pass>), Failure> {
+/// Serializes `item`. It gives the pass back as the texts left it, or `None` if the sink filled up.
+fn encode(item: &dyn Encode, mut sink: Sink<'_>, pass: Pass) -> Result<Option<Pass>, Failure> {
     struct EndPass;
     impl Drop for EndPass {
         fn drop(&mut self) {
@@ -92,12 +103,13 @@ fn encode(
     let _even_on_panic = EndPass;
     PASS.set(Some(pass));
     match item.encode(&mut sink) {
-        Err(error) if !error.is_io() => Err(wording::output_invalid(&error)),
-        result => Ok((result.is_ok(), PASS.take())),
+        Ok(()) => Ok(PASS.take()),
+        Err(error) if error.is_io() => Ok(None),
+        Err(error) => Err(wording::output_invalid(&error)),
     }
 }
 
-#[derive(PartialEq)]
+#[derive(Debug, PartialEq)]
 pub(super) enum Pushed {
     Kept,
     NoRoom,
@@ -105,28 +117,32 @@ pub(super) enum Pushed {
     TooLarge,
 }
 
+/// The values that are to go in one reply.
 pub(super) struct Items<S> {
     room: usize,
     keep: Keep,
     /// An item is left out rather than have texts shrink below this.
     floor: usize,
-    /// Each item with its texts empty, and a comma.
+    /// Each item with its texts empty, and a comma after it.
     bytes: Vec<u8>,
     entries: Vec<Entry<S>>,
 }
 
 struct Entry<S> {
+    /// Where the item's comma ends in `bytes`.
     end: usize,
-    /// The size of all texts up to here, each at most `floor`.
+    /// The room that the texts of this item and all before it need, if each is cut to `floor`.
     floors: usize,
-    texts: Option<Texts<S>>,
+    /// The item itself is kept only if it has texts, and so must be written again.
+    with_texts: Option<(S, Texts)>,
 }
 
-struct Texts<S> {
-    item: S,
-    sizes: Vec<usize>,
-    has_gap: bool,
-    hint: Option<String>,
+/// Items as they go in a reply.
+pub(super) struct Written {
+    /// Their JSON, with commas between.
+    pub json: String,
+    /// Whether a text in them lacks a part, which the reply must then say.
+    pub is_shortened: bool,
 }
 
 impl<S: Item> Items<S> {
@@ -141,88 +157,150 @@ impl<S: Item> Items<S> {
 
     pub(super) fn push(&mut self, item: S) -> Result<Pushed, Failure> {
         let start = self.bytes.len();
-        let sink = Sink { bytes: &mut self.bytes, limit: start.saturating_add(self.room) };
-        let pass =
-            Pass::Measure { sizes: Vec::new(), limit: self.room, has_gap: false, hint: None };
-        let encoded =
-            encode(item.as_encode(), sink, pass).inspect_err(|_| self.bytes.truncate(start))?;
-        let (true, Some(Pass::Measure { sizes, has_gap, hint, .. })) = encoded else {
+        let pushed = self.try_push(item, start);
+        if !matches!(pushed, Ok(Pushed::Kept)) {
             self.bytes.truncate(start);
+        }
+        pushed
+    }
+
+    fn try_push(&mut self, item: S, start: usize) -> Result<Pushed, Failure> {
+        let sink = Sink { bytes: &mut self.bytes, limit: start.saturating_add(self.room) };
+        let pass = Pass::Measure { limit: self.room, found: Texts::default() };
+        let Some(Pass::Measure { found: texts, .. }) = encode(item.as_encode(), sink, pass)? else {
             return Ok(Pushed::TooLarge);
         };
-        let alone = self.bytes.len() - start + capped(&sizes, MAX_MARKER);
-        let floors = self.entries.last().map_or(0, |last| last.floors) + capped(&sizes, self.floor);
-        if alone > self.room || (start > 0 && self.bytes.len() + floors > self.room) {
-            self.bytes.truncate(start);
-            return Ok(if alone > self.room { Pushed::TooLarge } else { Pushed::NoRoom });
+        if self.bytes.len() - start + total_if_cut_to(MAX_MARKER, &texts.sizes) > self.room {
+            return Ok(Pushed::TooLarge);
+        }
+        let earlier_floors = self.entries.last().map_or(0, |last| last.floors);
+        let floors = earlier_floors + total_if_cut_to(self.floor, &texts.sizes);
+        if start > 0 && self.bytes.len() + floors > self.room {
+            return Ok(Pushed::NoRoom);
         }
         self.bytes.push(b',');
-        let texts = (!sizes.is_empty()).then_some(Texts { item, sizes, has_gap, hint });
-        self.entries.push(Entry { end: self.bytes.len(), floors, texts });
+        let with_texts = if texts.sizes.is_empty() { None } else { Some((item, texts)) };
+        self.entries.push(Entry { end: self.bytes.len(), floors, with_texts });
         Ok(Pushed::Kept)
     }
 
+    /// Takes the last item out again. `false` if there is none.
     pub(super) fn pop(&mut self) -> bool {
         let popped = self.entries.pop().is_some();
         self.bytes.truncate(self.entries.last().map_or(0, |last| last.end));
         popped
     }
 
-    /// The items between `head` and `tail`, if that can be done in `max` bytes. `head` is told
-    /// whether texts are shortened, as its notice must say so, and `tail` gets their first hint.
-    pub(super) fn enclose(
-        &self,
-        max: usize,
-        head: impl Fn(bool) -> String,
-        tail: impl Fn(Option<&str>) -> String,
-    ) -> Result<Option<String>, Failure> {
-        let texts = || self.entries.iter().filter_map(|entry| entry.texts.as_ref());
-        let sizes: Vec<_> = texts().flat_map(|texts| &texts.sizes).copied().collect();
-        let tail = tail(texts().find_map(|texts| texts.hint.as_deref()));
-        let fixed = self.bytes.len().saturating_sub(1) + tail.len();
-
-        let mut text = head(false);
-        let mut share = usize::MAX;
-        if texts().any(|texts| texts.has_gap) || text.len() + fixed + capped(&sizes, share) > max {
-            if sizes.is_empty() {
-                return Ok(None);
-            }
-            text = head(true);
-            let floor = if self.len() > 1 { self.floor } else { MAX_MARKER };
-            match max.checked_sub(text.len() + fixed) {
-                Some(room) if room >= capped(&sizes, floor) => share = fair_share(sizes, room),
-                _ => return Ok(None),
-            }
-        }
-        let mut bytes = text.into_bytes();
-        bytes.reserve(fixed + 1);
-        if !self.write(&mut bytes, share, max.saturating_sub(tail.len()))? {
-            return Ok(None);
-        }
-        bytes.extend_from_slice(tail.as_bytes());
-        Ok(String::from_utf8(bytes).ok())
+    /// The first hint that a text in the items has.
+    pub(super) fn hint(&self) -> Option<&str> {
+        self.texts().find_map(|texts| texts.hint.as_deref())
     }
 
-    fn write(&self, bytes: &mut Vec<u8>, share: usize, limit: usize) -> Result<bool, Failure> {
+    /// What `wrap` makes of the items, if their texts can be shortened so that it fits `max`.
+    ///
+    /// `wrap` is first called without the items, to see how much room it needs for itself.
+    pub(super) fn enclose<T: Measured>(
+        &self,
+        max: usize,
+        wrap: impl Fn(Written) -> T,
+    ) -> Result<Option<T>, Failure> {
+        let overhead = |is_shortened| wrap(Written { json: String::new(), is_shortened }).size();
+        Ok(self.write(max, overhead)?.map(&wrap))
+    }
+
+    /// The items, if they fit `max` beside `overhead`, which depends on whether they are shortened.
+    pub(super) fn write(
+        &self,
+        max: usize,
+        overhead: impl Fn(bool) -> usize,
+    ) -> Result<Option<Written>, Failure> {
+        let sizes: Vec<_> = self.texts().flat_map(|texts| &texts.sizes).copied().collect();
+        let without_texts = self.bytes.len().saturating_sub(1);
+
+        let has_gap = self.texts().any(|texts| texts.has_gap);
+        if !has_gap
+            && let Some(room) = max.checked_sub(overhead(false))
+            && without_texts + sizes.iter().sum::<usize>() <= room
+        {
+            let json = self.write_with_share(usize::MAX, room)?;
+            return Ok(json.map(|json| Written { json, is_shortened: false }));
+        }
+        if sizes.is_empty() {
+            return Ok(None);
+        }
+
+        let room = max.saturating_sub(overhead(true));
+        let floor = if self.len() > 1 { self.floor } else { MAX_MARKER };
+        if without_texts + total_if_cut_to(floor, &sizes) > room {
+            return Ok(None);
+        }
+        let json = self.write_with_share(fair_share(sizes, room - without_texts), room)?;
+        Ok(json.map(|json| Written { json, is_shortened: true }))
+    }
+
+    fn write_with_share(&self, share: usize, limit: usize) -> Result<Option<String>, Failure> {
+        let mut bytes = Vec::with_capacity(self.bytes.len());
         let mut start = 0;
-        for Entry { end, texts, .. } in &self.entries {
+        for Entry { end, with_texts, .. } in &self.entries {
             if start > 0 {
                 bytes.push(b',');
             }
-            if let Some(Texts { item, .. }) = texts {
-                let pass = Pass::Write { share, keep: self.keep };
-                if !encode(item.as_encode(), Sink { bytes, limit }, pass)?.0 {
-                    return Ok(false);
+            if let Some((item, _)) = with_texts {
+                let sink = Sink { bytes: &mut bytes, limit };
+                if encode(item.as_encode(), sink, Pass::Write { share, keep: self.keep })?.is_none()
+                {
+                    return Ok(None);
                 }
             } else {
                 bytes.extend_from_slice(&self.bytes[start..end - 1]);
             }
             start = *end;
         }
-        Ok(bytes.len() <= limit)
+        if bytes.len() > limit {
+            return Ok(None);
+        }
+        Ok(String::from_utf8(bytes).ok())
+    }
+
+    fn texts(&self) -> impl Iterator<Item = &Texts> {
+        self.entries.iter().filter_map(|entry| entry.with_texts.as_ref()).map(|(_, texts)| texts)
     }
 }
 
-fn capped(sizes: &[usize], cap: usize) -> usize {
+fn total_if_cut_to(cap: usize, sizes: &[usize]) -> usize {
     sizes.iter().map(|size| cap.min(*size)).sum()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::output::Text;
+
+    #[test]
+    fn an_item_that_does_not_fit_leaves_nothing_behind() {
+        let mut items = Items::<&dyn Encode>::new(10, Keep::Head, 0);
+        assert_eq!(items.push(&"abc").unwrap(), Pushed::Kept);
+        assert_eq!(items.push(&"much too long").unwrap(), Pushed::TooLarge);
+        assert_eq!(items.push(&"defg").unwrap(), Pushed::NoRoom);
+        assert_eq!(items.push(&12).unwrap(), Pushed::Kept);
+        assert_eq!(items.write(10, |_| 2).unwrap().unwrap().json, r#""abc",12"#);
+        assert!(items.write(10, |_| 3).unwrap().is_none());
+    }
+
+    #[test]
+    fn no_items_fit_only_if_the_overhead_does() {
+        let items = Items::<&dyn Encode>::new(10, Keep::Head, 0);
+        assert!(items.write(10, |_| 10).unwrap().is_some());
+        assert!(items.write(10, |_| 11).unwrap().is_none());
+    }
+
+    #[test]
+    fn a_long_text_shrinks_and_a_short_one_stays() {
+        let pair = (Text::new("short"), Text::new("x".repeat(1_000)));
+        let mut items = Items::<&dyn Encode>::new(60, Keep::Head, 0);
+        items.push(&pair).unwrap();
+        let written = items.write(60, |_| 0).unwrap().unwrap();
+        assert!(written.is_shortened);
+        assert_eq!(written.json, r#"["short","xxxxxxxxxx[...990 bytes cut...]"]"#);
+    }
 }

@@ -3,13 +3,9 @@
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::Serialize;
 
-use super::envelope::{Frame, Head, quoted};
-use super::items::{Encode, Items, Pushed};
-use super::{Returned, Shaped, ToolOutput};
-use crate::contract::{Keep, Output, OutputKind};
-use crate::failure::Failure;
-use crate::reply::Reply;
-use crate::wording;
+use super::items::{Encode, Items, Pushed, Written};
+use super::{Data, JsonText, ReplyContext, Returned, Shaped, ToolOutput, wording};
+use crate::contract::{Failure, Keep, Output, OutputKind};
 
 /// One value, shown whole under `value`.
 ///
@@ -18,7 +14,7 @@ use crate::wording;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Json<T>(pub T);
 
-pub(super) fn schema_of<T: JsonSchema>(generator: &mut SchemaGenerator) -> Schema {
+pub(crate) fn schema_of<T: JsonSchema>(generator: &mut SchemaGenerator) -> Schema {
     generator.subschema_for::<T>()
 }
 
@@ -26,7 +22,7 @@ pub(super) fn schema_of<T: JsonSchema>(generator: &mut SchemaGenerator) -> Schem
 impl<T: Serialize + JsonSchema + Send + 'static> ToolOutput for Json<T> {
     const OUTPUT: Output = Output::new(OutputKind::Value, Some(schema_of::<T>));
     const ERASE: fn(Self) -> Returned =
-        |Self(value)| Returned::ready(move |frame| shape(&value, frame));
+        |Self(value)| Returned::value(move |context| shape(&value, context));
 }
 
 macro_rules! scalars {
@@ -41,44 +37,47 @@ macro_rules! scalars {
 
 scalars!((), bool, u8, u16, u32, u64, usize, i8, i16, i32, i64, isize, f32, f64);
 
-fn shape(value: &dyn Encode, frame: &Frame) -> Shaped {
-    let head = |is_shortened: bool| {
+fn shape(value: &dyn Encode, context: &ReplyContext) -> Shaped {
+    let mut items = Items::new(context.max_bytes, context.contract.keep, 0);
+    if items.push(value)? != Pushed::Kept {
+        return Err(context.too_large());
+    }
+    let hint = context.hint(&[items.hint()]);
+    let success = items.enclose(context.max_bytes, |Written { json, is_shortened }| {
         let notice = wording::truncated([is_shortened.then(wording::texts_shortened)]);
-        Head::new(!is_shortened, notice.as_deref()).open("value", "")
-    };
-    let text =
-        fit(value, frame.max_bytes, frame.contract.keep, head, |hint| frame.tail("", [hint]))?;
-    text.map(Reply::success).ok_or_else(|| wording::output_too_large(frame.contract.max_bytes))
+        context.success(notice, Data::Value(JsonText::new(json)), hint.as_deref())
+    })?;
+    success.ok_or_else(|| context.too_large())
 }
 
-fn fit(
+/// The JSON of `value` alone, if its texts can be shortened so that it fits `max`.
+pub(super) fn write_within(
     value: &dyn Encode,
     max: usize,
     keep: Keep,
-    head: impl Fn(bool) -> String,
-    tail: impl Fn(Option<&str>) -> String,
-) -> Result<Option<String>, Failure> {
+) -> Result<Option<Written>, Failure> {
     let mut items = Items::new(max, keep, 0);
     match items.push(value)? {
-        Pushed::Kept => items.enclose(max, head, tail),
+        Pushed::Kept => items.write(max, |_| 0),
         Pushed::NoRoom | Pushed::TooLarge => Ok(None),
     }
 }
 
-/// The JSON of `value`, if it fits `max` with nothing shortened.
-pub(super) fn whole(value: &dyn Encode, max: usize) -> Result<Option<String>, Failure> {
-    let head = |is_shortened| if is_shortened { " ".repeat(max) } else { String::new() };
-    fit(value, max, Keep::Head, head, |_| String::new())
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::contract::{Code, Contract, Window};
 
-/// `value` as the `partial` of a failure.
-pub(crate) fn account(value: &impl Serialize, frame: &Frame) -> String {
-    let json = fit(
-        value,
-        frame.account_bytes(),
-        frame.contract.keep,
-        |_| String::new(),
-        |_| String::new(),
-    );
-    json.ok().flatten().unwrap_or_else(|| quoted(wording::PARTIAL_TOO_LARGE))
+    const VALUE: Contract = Contract::example(OutputKind::Value);
+
+    #[test]
+    fn a_value_that_fills_the_reply_exactly_fits_and_one_byte_more_does_not() {
+        let context = ReplyContext::example(&VALUE, Window::default());
+        let room = 512 - r#"{"complete":true,"value":""}"#.len();
+        assert_eq!(shape(&"x".repeat(room), &context).unwrap().to_text().len(), 512);
+        assert_eq!(
+            shape(&"x".repeat(room + 1), &context).unwrap_err().code(),
+            Code::OutputTooLarge
+        );
+    }
 }

@@ -1,70 +1,74 @@
-//! The account of a batch, cut so that the failures are the last thing to go.
+//! The outcomes of a batch as a reply, cut so that the failures are the last thing to go.
 
 use serde::Serialize;
 
-use super::Shaped;
-use super::envelope::{Frame, Head};
-use super::items::{Encode, Items, Pushed};
-use crate::failure::Failure;
-use crate::reply::Reply;
-use crate::wording::{self, one_line};
+use super::adjustments::first_within;
+use super::items::{Encode, Items, Pushed, Written};
+use super::json_text::Measured;
+use super::success::Omitted;
+use super::wording::{self, Explanation};
+use super::{Data, JsonText, ReplyContext, Shaped, Success};
+use crate::contract::Failure;
+use crate::contract::text::{MAX_SENTENCE, one_line};
 
 /// A text in a result is cut no shorter than this; a result is left out instead.
 const TEXT_FLOOR: usize = 64;
 
-pub(super) enum Outcome<T, F = Failure> {
+/// What became of one item of a batch.
+pub(crate) enum ItemOutcome<T> {
     NotAttempted,
     InFlight,
     Succeeded(T),
-    Failed(F),
+    Failed(Failure),
 }
 
-impl<T> Outcome<T> {
-    pub(super) fn is_done(&self) -> bool {
+impl<T> ItemOutcome<T> {
+    pub(crate) fn is_done(&self) -> bool {
         matches!(self, Self::Succeeded(_) | Self::Failed(_))
     }
-
-    pub(super) fn map<'a, U>(&'a self, map: impl FnOnce(&'a T) -> U) -> Outcome<U, &'a Failure> {
-        match self {
-            Self::NotAttempted => Outcome::NotAttempted,
-            Self::InFlight => Outcome::InFlight,
-            Self::Succeeded(value) => Outcome::Succeeded(map(value)),
-            Self::Failed(failure) => Outcome::Failed(failure),
-        }
-    }
 }
 
+/// A batch's items, sorted into those that succeeded and the rest.
 #[derive(Default)]
-pub(super) struct Ledger<'a> {
+pub(crate) struct Ledger<'a> {
     succeeded: Vec<&'a dyn Encode>,
-    /// Each label with its reason, message and fix.
-    failed: Vec<(&'a str, [&'a str; 3])>,
+    /// Each other item's label, and what is said of it.
+    failed: Vec<(&'a str, Explanation<'a>)>,
+    /// Those of `failed` that ran to a failure.
     failures: Vec<&'a Failure>,
 }
 
+/// An entry of `failed`, as it is written.
 #[derive(Serialize)]
-struct Failed<'a> {
+struct FailedItem<'a> {
     item: &'a str,
     reason: &'a str,
     message: &'a str,
     fix: &'a str,
 }
 
+/// What a reply for the batch lacks.
+struct Cut {
+    omitted: usize,
+    is_shortened: bool,
+}
+
 impl<'a> Ledger<'a> {
-    pub(super) fn new(
-        items: impl Iterator<Item = (&'a String, Outcome<&'a dyn Encode, &'a Failure>)>,
-    ) -> Self {
-        let (mut ledger, mut not_attempted) = (Self::default(), Vec::new());
-        for (label, outcome) in items {
+    pub(crate) fn new<T: Serialize>(labels: &'a [String], outcomes: &'a [ItemOutcome<T>]) -> Self {
+        let mut ledger = Self::default();
+        let mut not_attempted = Vec::new();
+        for (label, outcome) in labels.iter().map(String::as_str).zip(outcomes) {
             match outcome {
-                Outcome::Succeeded(value) => ledger.succeeded.push(value),
-                Outcome::NotAttempted => {
-                    not_attempted.push((label.as_str(), wording::NOT_ATTEMPTED))
-                }
-                Outcome::InFlight => ledger.failed.push((label, wording::OUTCOME_UNKNOWN)),
-                Outcome::Failed(failure) => {
-                    let words = [failure.code().as_str(), failure.cause(), failure.remedy()];
-                    ledger.failed.push((label, words));
+                ItemOutcome::Succeeded(value) => ledger.succeeded.push(value),
+                ItemOutcome::NotAttempted => not_attempted.push((label, wording::NOT_ATTEMPTED)),
+                ItemOutcome::InFlight => ledger.failed.push((label, wording::OUTCOME_UNKNOWN)),
+                ItemOutcome::Failed(failure) => {
+                    let explanation = Explanation {
+                        reason: failure.code().as_str(),
+                        message: failure.cause(),
+                        fix: failure.remedy(),
+                    };
+                    ledger.failed.push((label, explanation));
                     ledger.failures.push(failure);
                 }
             }
@@ -78,30 +82,35 @@ impl<'a> Ledger<'a> {
         self.succeeded.len() + self.failed.len()
     }
 
-    pub(super) fn reply(&self, frame: &Frame, hint: Option<&str>) -> Shaped {
+    /// The reply for a batch that its body returned.
+    pub(crate) fn reply(&self, context: &ReplyContext, hint: Option<&str>) -> Shaped {
         if self.succeeded.is_empty() && !self.failed.is_empty() {
             return Err(self.all_failed());
         }
-        let head = |omitted: usize, is_shortened: bool| {
-            let cut = wording::truncated([
-                (omitted > 0).then(|| wording::results_omitted(omitted)),
-                is_shortened.then(wording::texts_shortened),
+        let hint_for = |of_a_text: Option<&str>| context.hint(&[of_a_text, hint]);
+        let success = self.fit(context, context.max_bytes, hint_for, |data, cut, hint| {
+            let mut notice = wording::truncated([
+                (cut.omitted > 0).then(|| wording::results_omitted(cut.omitted)),
+                cut.is_shortened.then(wording::texts_shortened),
             ]);
-            let is_complete = cut.is_none();
-            let partial = (!self.failed.is_empty())
-                .then(|| wording::partial(self.failed.len(), self.total()));
-            let notice =
-                cut.into_iter().chain(partial).reduce(|cut, partial| format!("{cut} {partial}"));
-            Head::new(is_complete, notice.as_deref()).member("total", self.total())
-        };
-        let text = self
-            .write(frame, frame.max_bytes, head, |of_a_text| frame.tail("]", [of_a_text, hint]))?;
-        text.map(Reply::success).ok_or_else(|| wording::output_too_large(frame.contract.max_bytes))
+            // Failed items are reported, so they do not make the reply incomplete.
+            let is_complete = notice.is_none();
+            if !self.failed.is_empty() {
+                let partial = wording::some_failed(self.failed.len(), self.total());
+                notice = Some(match notice {
+                    Some(truncated) => format!("{truncated} {partial}"),
+                    None => partial,
+                });
+            }
+            Success { is_complete, ..context.success(notice, data, hint) }
+        })?;
+        success.ok_or_else(|| context.too_large())
     }
 
-    pub(super) fn account(&self, frame: &Frame) -> Option<String> {
-        let head = |_, _| Head::bare("total", self.total());
-        self.write(frame, frame.account_bytes(), head, |_| "]}".to_owned()).ok().flatten()
+    /// The outcomes so far, to go with the failure of the whole call.
+    pub(crate) fn account(&self, context: &ReplyContext) -> Option<JsonText> {
+        self.fit(context, context.room_for_a_partial(), |_| None, |data, _, _| data.to_json())
+            .ok()?
     }
 
     /// If the items agree on what a retry would bring, that holds for the whole call.
@@ -110,61 +119,108 @@ impl<'a> Ledger<'a> {
         let retries = || self.failures.iter().map(|failure| failure.code().retry());
         let first = retries().next().flatten();
         if self.failures.len() == self.total() && retries().all(|retry| retry == first) {
-            failure.0.retry = first;
+            failure.inner.retry = first;
         }
         failure
     }
 
-    fn write(
+    /// What `wrap` makes of as many outcomes as fit `max`. `hint_for` is given the hint of a text
+    /// in them, and makes the one that `wrap` gets.
+    fn fit<T: Measured>(
         &self,
-        frame: &Frame,
+        context: &ReplyContext,
         max: usize,
-        head: impl Fn(usize, bool) -> Head,
-        tail: impl Fn(Option<&str>) -> String,
-    ) -> Result<Option<String>, Failure> {
-        let mut failed = self.failed_within(frame, max);
+        hint_for: impl Fn(Option<&str>) -> Option<String>,
+        wrap: impl Fn(Data, Cut, Option<&str>) -> T,
+    ) -> Result<Option<T>, Failure> {
+        let mut failed = self.failed_within(context, max);
         let room = max.saturating_sub(failed.iter().map(String::len).sum());
-        let mut succeeded = Items::new(room, frame.contract.keep, TEXT_FLOOR);
+        let mut succeeded = Items::new(room, context.contract.keep, TEXT_FLOOR);
         if failed.len() == self.failed.len() {
-            for value in self.succeeded.iter().take(frame.contract.max_items.unwrap_or(usize::MAX))
-            {
+            let max_items = context.contract.max_items.unwrap_or(usize::MAX);
+            for value in self.succeeded.iter().take(max_items) {
                 if succeeded.push(*value)? == Pushed::NoRoom {
                     break;
                 }
             }
         }
         loop {
-            let omitted =
-                [self.failed.len() - failed.len(), self.succeeded.len() - succeeded.len()];
-            let counts = format!("{{\"failed\":{},\"succeeded\":{}}}", omitted[0], omitted[1]);
-            let head = |is_shortened| {
-                head(omitted[0] + omitted[1], is_shortened)
-                    .optional("omitted", (omitted != [0, 0]).then_some(&counts))
-                    .member("failed", format_args!("[{}]", failed.join(",")))
-                    .open("succeeded", "[")
+            let omitted = Omitted {
+                failed: self.failed.len() - failed.len(),
+                succeeded: self.succeeded.len() - succeeded.len(),
             };
-            let text = succeeded.enclose(max, head, &tail)?;
-            if text.is_some() || (!succeeded.pop() && failed.pop().is_none()) {
-                return Ok(text);
+            let hint = hint_for(succeeded.hint());
+            let wrapped = succeeded.enclose(max, |Written { json, is_shortened }| {
+                let data = Data::Batch {
+                    total: self.total() as u64,
+                    omitted,
+                    failed: JsonText::array(&failed.join(",")),
+                    succeeded: JsonText::array(&json),
+                };
+                wrap(data, Cut { omitted: omitted.total(), is_shortened }, hint.as_deref())
+            })?;
+            if wrapped.is_some() {
+                return Ok(wrapped);
+            }
+            if !succeeded.pop() && failed.pop().is_none() {
+                return Ok(None);
             }
         }
     }
 
-    /// The JSON of the first failures, up to the one that passes `max`.
-    fn failed_within(&self, frame: &Frame, max: usize) -> Vec<String> {
-        // Long words are shortened before a failure is left out.
-        let each = (max / self.failed.len().max(1) / 4).clamp(80, wording::MAX_SENTENCE);
-        let mut used = 0;
-        let entries = self.failed.iter().map(|(label, [reason, message, fix])| {
-            let label = frame.secrets.hide(label);
-            let item = &one_line(&label, (max / 4).min(wording::MAX_SENTENCE));
-            let (message, fix) = (&one_line(message, each), &one_line(fix, each));
-            serde_json::to_string(&Failed { item, reason, message, fix }).unwrap_or_default()
+    /// The JSON of as many failures as fit `max`.
+    fn failed_within(&self, context: &ReplyContext, max: usize) -> Vec<String> {
+        // Long sentences are shortened before a failure is left out.
+        let max_sentence = (max / self.failed.len().max(1) / 4).clamp(80, MAX_SENTENCE);
+        let entries = self.failed.iter().map(|(label, explanation)| {
+            let label = context.secrets.redact(label);
+            let entry = FailedItem {
+                item: &one_line(&label, (max / 4).min(MAX_SENTENCE)),
+                reason: explanation.reason,
+                message: &one_line(explanation.message, max_sentence),
+                fix: &one_line(explanation.fix, max_sentence),
+            };
+            JsonText::of(&entry).into_string()
         });
-        let fitting = entries.take_while(|entry| {
-            used += entry.len() + 1;
-            used <= max
-        });
-        fitting.collect()
+        first_within(entries, max)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+    use crate::contract::{Code, Contract, OutputKind, Retry, Window};
+
+    const BATCH: Contract = Contract::example(OutputKind::Batch);
+
+    fn reply(outcomes: &[ItemOutcome<String>]) -> Shaped {
+        let labels: Vec<_> = (0..outcomes.len()).map(|index| index.to_string()).collect();
+        let context = ReplyContext::example(&BATCH, Window::default());
+        Ledger::new(&labels, outcomes).reply(&context, None)
+    }
+
+    fn denied() -> ItemOutcome<String> {
+        ItemOutcome::Failed(Failure::denied("no", "Ask."))
+    }
+
+    #[test]
+    fn results_are_cut_before_failures() {
+        let long = || ItemOutcome::Succeeded("x".repeat(150));
+        let value = reply(&[long(), long(), long(), denied()]).unwrap().to_value().unwrap();
+        let failed =
+            json!([{"item": "3", "reason": "EXEC_DENIED", "message": "no", "fix": "Ask."}]);
+        assert_eq!(value["failed"], failed);
+        assert_eq!(value["omitted"], json!({"failed": 0, "succeeded": 2}));
+        assert_eq!(value["complete"], false);
+    }
+
+    #[test]
+    fn items_that_all_fail_alike_decide_the_retry() {
+        let failure = reply(&[denied(), denied()]).unwrap_err();
+        assert_eq!(failure.code(), Code::ExecAllFailed);
+        assert_eq!(failure.inner.retry, Some(Retry::Never));
+        assert_eq!(reply(&[denied(), ItemOutcome::InFlight]).unwrap_err().inner.retry, None);
     }
 }

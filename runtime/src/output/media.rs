@@ -1,13 +1,10 @@
-//! Images, audio and links, which travel as content blocks beside the envelope.
+//! Images, audio and links, which travel as content blocks beside the JSON of a reply.
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 
-use super::envelope::{Frame, Head};
-use super::{Returned, Shaped, ToolOutput};
+use super::{Block, Data, ReplyContext, Returned, Shaped, ToolOutput};
 use crate::contract::{Output, OutputKind};
-use crate::reply::{Block, Reply};
-use crate::wording;
 
 /// Images, audio and links. They are never cut: if they pass `max_bytes` together, with their
 /// data in base64, the reply is `OUTPUT_TOO_LARGE`.
@@ -64,30 +61,18 @@ impl Media {
         self
     }
 
-    fn shape(self, frame: &Frame) -> Shaped {
-        // A client that shows only the envelope must still learn what came with it.
-        let summary = self.blocks.iter().map(|block| match block {
-            Block::Image { mime_type, .. } => {
-                serde_json::json!({"type": "image", "mime_type": mime_type})
-            }
-            Block::Audio { mime_type, .. } => {
-                serde_json::json!({"type": "audio", "mime_type": mime_type})
-            }
-            Block::Link { uri, name, .. } => {
-                serde_json::json!({"type": "link", "uri": uri, "name": name})
-            }
-        });
-        let summary = serde_json::Value::from_iter(summary).to_string();
-        let text =
-            Head::new(true, None).open("media", &summary) + &frame.tail("", [self.hint.as_deref()]);
-        let data = self.blocks.iter().map(|block| match block {
+    fn shape(self, context: &ReplyContext) -> Shaped {
+        let sizes = self.blocks.iter().map(|block| match block {
             Block::Image { data, .. } | Block::Audio { data, .. } => data.len(),
             Block::Link { description, .. } => description.as_ref().map_or(0, String::len),
         });
-        if text.len() + data.sum::<usize>() > frame.max_bytes {
-            return Err(wording::output_too_large(frame.contract.max_bytes));
+        let size_of_blocks: usize = sizes.sum();
+        let hint = context.hint(&[self.hint.as_deref()]);
+        let success = context.success(None, Data::Media(self.blocks), hint.as_deref());
+        if success.len() + size_of_blocks > context.max_bytes {
+            return Err(context.too_large());
         }
-        Ok(Reply { blocks: self.blocks, ..Reply::success(text) })
+        Ok(success)
     }
 }
 
@@ -121,7 +106,7 @@ impl From<Link> for Media {
 #[diagnostic::do_not_recommend]
 impl ToolOutput for Media {
     const OUTPUT: Output = Output::new(OutputKind::Media, None);
-    const ERASE: fn(Self) -> Returned = |media| Returned::ready(|frame| media.shape(frame));
+    const ERASE: fn(Self) -> Returned = |media| Returned::value(|context| media.shape(context));
 }
 
 #[diagnostic::do_not_recommend]

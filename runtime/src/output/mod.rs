@@ -1,38 +1,48 @@
-//! Return values, cut to a tool's limits and written as one JSON object that says what was cut.
+//! Turning what a tool returned into a typed [`Reply`] that fits the tool's limits.
+//!
+//! The author's data is serialized once, straight into its budget of bytes, and kept as a
+//! [`JsonText`]. Everything around it stays typed until a transport or a store writes the reply.
 
-mod batch;
-mod checked;
-mod cursor;
-mod envelope;
+mod adjustments;
+mod context;
+mod error_reply;
 mod items;
 mod json;
-mod lazy;
+mod json_text;
 mod ledger;
 mod list;
 mod media;
 mod page;
+mod partial;
+mod reply;
+mod secrets;
 mod shorten;
+mod success;
 mod text;
-mod window;
-
-pub use batch::Batch;
-pub(crate) use envelope::{Frame, Head};
-pub use json::Json;
-pub(crate) use json::account;
-pub use lazy::Lazy;
-pub use media::{Link, Media};
-pub use page::Page;
-pub use text::Text;
-pub use window::Window;
-pub(crate) use window::paging_parameters;
+mod validating;
+pub(crate) mod wording;
 
 use std::sync::Arc;
 
 use futures::future::BoxFuture;
 
-use crate::contract::Output;
-use crate::failure::Failure;
-use crate::reply::Reply;
+pub(crate) use self::adjustments::Adjustments;
+pub(crate) use self::context::ReplyContext;
+pub(crate) use self::error_reply::{ErrorReply, Ran};
+pub(crate) use self::items::Encode;
+pub use self::json::Json;
+pub(crate) use self::json::schema_of;
+pub(crate) use self::json_text::JsonText;
+pub(crate) use self::ledger::{ItemOutcome, Ledger};
+pub(crate) use self::list::{List, Source, items_to_skip};
+pub use self::media::{Link, Media};
+pub use self::page::Page;
+pub(crate) use self::partial::{Partial, Recovered};
+pub(crate) use self::reply::Reply;
+pub(crate) use self::secrets::Secrets;
+pub(crate) use self::success::{Block, Data, JOINED_BYTES, Progress, Success, TaskStatus};
+pub use self::text::Text;
+use crate::contract::{Failure, Output};
 
 /// A type that a tool can return.
 #[diagnostic::on_unimplemented(
@@ -53,51 +63,38 @@ impl<T: ToolOutput, E: Into<Failure>> ToolOutput for Result<T, E> {
     const OUTPUT: Output = T::OUTPUT;
     const ERASE: fn(Self) -> Returned = |result| match result {
         Ok(output) => T::ERASE(output),
-        Err(error) => Returned(Kind::Failed(error.into())),
+        Err(error) => Returned(ReturnedKind::Failed(error.into())),
     };
 }
 
 /// What a body returned, without its type.
-pub struct Returned(pub(crate) Kind);
+pub struct Returned(pub(crate) ReturnedKind);
 
-pub(crate) type Shaped = Result<Reply, Failure>;
+/// A value after it was cut to its limits, which can fail.
+pub(crate) type Shaped = Result<Success, Failure>;
 
-pub(crate) enum Kind {
+pub(crate) enum ReturnedKind {
     Failed(Failure),
-    Ready(Box<dyn FnOnce(&Frame) -> Shaped + Send>),
-    /// The work is not over until the source has been pulled.
-    Lazy(Box<dyn FnOnce(Arc<Frame>) -> BoxFuture<'static, Shaped> + Send>),
+    /// A value, as the function that shapes it.
+    Value(Box<dyn FnOnce(&ReplyContext) -> Shaped + Send>),
+    /// A source that has yet to be pulled, which is still a part of the work.
+    Lazy(Box<dyn FnOnce(Arc<ReplyContext>) -> BoxFuture<'static, Shaped> + Send>),
+    /// The finished reply of a built-in tool.
+    Relayed(Reply),
 }
 
 impl Returned {
-    fn ready(shape: impl FnOnce(&Frame) -> Shaped + Send + 'static) -> Self {
-        Self(Kind::Ready(Box::new(shape)))
-    }
-}
-
-/// What a call has to show if it ends before it returns.
-pub(crate) trait Remains: Send + Sync {
-    fn recover(&self, frame: &Frame, failure: &Failure) -> Option<Recovered>;
-}
-
-pub(crate) enum Recovered {
-    /// Enough for a success that says it is not complete.
-    Reply(Reply),
-    /// JSON to go with the failure.
-    Account(String),
-}
-
-impl Remains for String {
-    fn recover(&self, _: &Frame, _: &Failure) -> Option<Recovered> {
-        Some(Recovered::Account(self.clone()))
+    pub(crate) fn value(shape: impl FnOnce(&ReplyContext) -> Shaped + Send + 'static) -> Self {
+        Self(ReturnedKind::Value(Box::new(shape)))
     }
 }
 
 /// What an author says about a result.
 #[derive(Clone, Debug, Default, PartialEq)]
-struct Remarks {
-    hint: Option<String>,
-    cut: Option<String>,
+pub(crate) struct Remarks {
+    pub hint: Option<String>,
+    /// Why the source itself left something out.
+    pub cut: Option<String>,
 }
 
 /// The builder methods of an output that has `remarks`.
@@ -118,4 +115,4 @@ macro_rules! remarks {
         }
     };
 }
-use remarks;
+pub(crate) use remarks;

@@ -4,10 +4,10 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::items::Encode;
+use super::json::{schema_of, write_within};
 use super::list::{List, Source, items_to_skip};
-use super::{Frame, Remarks, Returned, Shaped, ToolOutput, json, remarks};
-use crate::contract::{Output, OutputKind, Paging};
-use crate::wording;
+use super::{JsonText, Remarks, ReplyContext, Returned, Shaped, ToolOutput, remarks};
+use crate::contract::{Keep, Output, OutputKind, Paging};
 
 /// A list with something to say about its source: a total, a next token, a hint, or metadata.
 ///
@@ -92,11 +92,11 @@ impl<T> From<Vec<T>> for Page<T> {
 
 #[diagnostic::do_not_recommend]
 impl<T: Serialize + JsonSchema + Send + 'static> ToolOutput for Vec<T> {
-    const OUTPUT: Output = Output::new(OutputKind::List, Some(json::schema_of::<T>));
+    const OUTPUT: Output = Output::new(OutputKind::List, Some(schema_of::<T>));
     const ERASE: fn(Self) -> Returned = |items| {
-        Returned::ready(move |frame| {
+        Returned::value(move |context| {
             let source = Source { len: items.len(), ..Source::default() };
-            shape(&|index| &items[index], None, source, frame)
+            shape(&|index| &items[index], None, source, context)
         })
     };
 }
@@ -108,38 +108,82 @@ where
     M: Serialize + JsonSchema + Send + 'static,
 {
     const OUTPUT: Output = Output {
-        meta: Some(json::schema_of::<M>),
-        ..Output::new(OutputKind::Page, Some(json::schema_of::<T>))
+        meta: Some(schema_of::<M>),
+        ..Output::new(OutputKind::Page, Some(schema_of::<T>))
     };
     const ERASE: fn(Self) -> Returned = |Self { items, total, next, tokens, meta, remarks }| {
-        Returned::ready(move |frame| {
+        Returned::value(move |context| {
             let source =
                 Source { len: items.len(), total, next, tokens, remarks, ..Source::default() };
-            shape(&|index| &items[index], Some(&meta), source, frame)
+            shape(&|index| &items[index], Some(&meta), source, context)
         })
     };
 }
 
+/// `item` gives the item at an index, so that this is compiled once for all types of item.
 fn shape<'a>(
     item: &dyn Fn(usize) -> &'a dyn Encode,
     meta: Option<&dyn Encode>,
     mut source: Source,
-    frame: &Frame,
+    context: &ReplyContext,
 ) -> Shaped {
     if let Some(meta) = meta {
-        let json = json::whole(meta, frame.max_bytes)?;
-        let json = json.ok_or_else(|| wording::output_too_large(frame.contract.max_bytes))?;
-        source.meta = (json != "null").then_some(json);
+        let written = write_within(meta, context.max_bytes, Keep::Head)?;
+        let whole =
+            written.filter(|written| !written.is_shortened).ok_or_else(|| context.too_large())?;
+        source.meta = (whole.json != "null").then(|| JsonText::new(whole.json));
     }
-    let holds_all = !frame.contract.takes_window() && frame.contract.paging() != Paging::Cursor;
+    let holds_all = !context.contract.takes_window() && context.contract.paging() != Paging::Cursor;
     if holds_all && source.next.is_none() && source.remarks.cut.is_none() {
         source.total.get_or_insert(source.len as u64);
     }
-    let mut list = List::new(frame);
-    for index in items_to_skip(frame)..source.len {
-        if !list.offer(item(index), frame)? {
+    let mut list = List::new(context);
+    for index in items_to_skip(context)..source.len {
+        if !list.offer(item(index), context)? {
             break;
         }
     }
-    list.reply(frame, &source)
+    list.reply(context, &source)
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::{Value, json};
+
+    use super::*;
+    use crate::contract::{Contract, Window};
+
+    const LIST: Contract = Contract::example(OutputKind::List);
+
+    fn page(items: &[String], window: Window) -> Value {
+        let source = Source { len: items.len(), ..Source::default() };
+        let context = ReplyContext::example(&LIST, window);
+        let success = shape(&|index| &items[index], None, source, &context).unwrap();
+        assert!(success.to_text().len() <= LIST.max_bytes);
+        success.to_value().unwrap()
+    }
+
+    #[test]
+    fn following_next_offset_gives_each_item_once() {
+        let items: Vec<_> =
+            (0..40).map(|index| format!("{index}{}", "x".repeat(index * 3))).collect();
+        let mut seen = Vec::new();
+        let mut next = Some(0);
+        while let Some(offset) = next {
+            let page = page(&items, Window::new(offset, 10));
+            seen.extend(page["items"].as_array().unwrap().clone());
+            next = page["next_offset"].as_u64();
+            assert_eq!(page["complete"], next.is_none());
+        }
+        assert_eq!(seen, items);
+    }
+
+    #[test]
+    fn an_item_too_large_for_any_page_is_named_and_passed() {
+        let items = ["a".to_owned(), "x".repeat(600), "b".to_owned()];
+        let page = page(&items, Window::new(0, 10));
+        assert_eq!(page["items"], json!(["a", "b"]));
+        assert_eq!(page["omitted"], json!([1]));
+        assert_eq!(page["complete"], false);
+    }
 }

@@ -7,6 +7,7 @@ use crate::contract::Keep;
 /// How far a cut moves to fall on a line end, at most.
 const NEAR: usize = 200;
 
+/// How many bytes `byte` takes in a JSON string.
 const fn escaped(byte: u8) -> usize {
     match byte {
         b'"' | b'\\' | b'\n' | b'\r' | b'\t' | 0x08 | 0x0C => 2,
@@ -17,10 +18,7 @@ const fn escaped(byte: u8) -> usize {
 
 /// The size of `text` in JSON, without the quotes. Past `limit`, any larger number.
 pub(super) fn size(text: &str, limit: usize) -> usize {
-    match text.len() > limit {
-        true => text.len(),
-        false => text.bytes().map(escaped).sum(),
-    }
+    if text.len() > limit { text.len() } else { text.bytes().map(escaped).sum() }
 }
 
 fn bytes_within(bytes: impl Iterator<Item = u8>, room: usize) -> usize {
@@ -45,6 +43,7 @@ pub(super) fn head_end(text: &str, room: usize) -> usize {
     end - near.iter().rev().position(|byte| *byte == b'\n').unwrap_or(0)
 }
 
+/// The start of the longest tail that fits.
 fn tail_start(text: &str, room: usize) -> usize {
     let mut start = text.len() - bytes_within(text.bytes().rev(), room);
     if start == 0 {
@@ -69,8 +68,8 @@ pub(super) fn excess(text: &str, room: usize, keep: Keep) -> Range<usize> {
     }
 }
 
-/// The largest size such that no text is larger, and together they fit `room`. So short texts
-/// stay whole, and long ones share what is left equally.
+/// The size to cut texts to, so that together they fit `room`. Short texts stay whole, and long
+/// ones share what is left equally.
 pub(super) fn fair_share(mut sizes: Vec<usize>, mut room: usize) -> usize {
     sizes.sort_unstable();
     for (done, size) in sizes.iter().enumerate() {
@@ -81,4 +80,34 @@ pub(super) fn fair_share(mut sizes: Vec<usize>, mut room: usize) -> usize {
         room -= size;
     }
     usize::MAX
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_size_is_that_which_serde_json_writes() {
+        let text: String = ('\0'..='\u{ff}').collect();
+        assert_eq!(size(&text, usize::MAX), serde_json::to_string(&text).unwrap().len() - 2);
+    }
+
+    #[test]
+    fn a_cut_never_splits_a_character() {
+        assert_eq!(excess("ééé", 3, Keep::Head), 2..6);
+        assert_eq!(excess("ééé", 3, Keep::Tail), 0..4);
+        assert_eq!(excess("ééé", 5, Keep::Ends), 2..4);
+    }
+
+    #[test]
+    fn a_cut_moves_back_to_a_line_end_that_is_near() {
+        let text = "the first line\nsecond";
+        assert_eq!(&text[..head_end(text, 18)], "the first line\n");
+    }
+
+    #[test]
+    fn short_texts_stay_whole_and_long_ones_share_the_rest() {
+        assert_eq!(fair_share(vec![500, 10, 300], 210), 100);
+        assert_eq!(fair_share(vec![10, 20], 30), usize::MAX);
+    }
 }

@@ -7,13 +7,11 @@ use std::ops::Range;
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::{Serialize, Serializer};
 
-use super::envelope::{Frame, Head, quoted};
 use super::items::{PASS, Pass};
 use super::shorten::{excess, size};
-use super::{Remarks, Returned, Shaped, ToolOutput, Window, remarks};
-use crate::contract::{Keep, Output, OutputKind, Paging};
-use crate::reply::Reply;
-use crate::wording::{self, MAX_MARKER, Rest};
+use super::wording::{self, MAX_MARKER, Rest};
+use super::{Data, Remarks, ReplyContext, Returned, Shaped, Success, ToolOutput, remarks};
+use crate::contract::{Keep, Output, OutputKind, Paging, Window};
 
 /// Text that shrinks to fit.
 ///
@@ -35,12 +33,29 @@ use crate::wording::{self, MAX_MARKER, Rest};
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Text {
     text: String,
-    /// A marker in `text`, and the number of bytes that it stands for.
-    gap: Option<(Range<usize>, u64)>,
+    gap: Option<Gap>,
     /// Where it begins in the source, if that may not be the window's offset.
     start: Option<u64>,
     total: Option<u64>,
     remarks: Remarks,
+}
+
+/// A part of the source that was never kept.
+#[derive(Clone, Debug, PartialEq)]
+struct Gap {
+    /// Where the marker that stands for it is in the text.
+    marker: Range<usize>,
+    missing: u64,
+}
+
+/// Where a page of text begins, and how long its source is.
+#[derive(Clone, Copy)]
+struct Position {
+    /// In the text that the tool returned.
+    start: usize,
+    /// In the source.
+    offset: u64,
+    total: Option<u64>,
 }
 
 impl Text {
@@ -91,7 +106,7 @@ impl Text {
     /// Text whose middle, of `missing` bytes, was never kept.
     pub(crate) fn with_gap(head: &str, missing: u64, tail: &str) -> Self {
         let marker = wording::marker(missing);
-        let gap = Some((head.len()..head.len() + marker.len(), missing));
+        let gap = Some(Gap { marker: head.len()..head.len() + marker.len(), missing });
         Self { gap, ..Self::new([head, &marker, tail].concat()) }
     }
 
@@ -103,7 +118,9 @@ impl Text {
     /// The bytes of the source that `part` stands for.
     fn source_len(&self, part: Range<usize>) -> u64 {
         match &self.gap {
-            Some((marker, missing)) if part.start <= marker.start && marker.end <= part.end => {
+            Some(Gap { marker, missing })
+                if part.start <= marker.start && marker.end <= part.end =>
+            {
                 (part.len() - marker.len()) as u64 + missing
             }
             _ => part.len() as u64,
@@ -115,16 +132,15 @@ impl Text {
         let cut = excess(&self.text[start..], room, keep);
         let cut = start + cut.start..start + cut.end;
         match &self.gap {
-            Some((marker, _)) if cut.start < marker.end && marker.start < cut.end => {
+            Some(Gap { marker, .. }) if cut.start < marker.end && marker.start < cut.end => {
                 cut.start.min(marker.start).max(start)..cut.end.max(marker.end)
             }
             _ => cut,
         }
     }
 
-    /// As a field: in at most `share` bytes, with a marker wherever something is missing.
+    /// The text as a field of other data: at most `share` bytes, with a marker where any is missing.
     fn marked(&self, share: usize, keep: Keep) -> Cow<'_, str> {
-        let end = self.text.len();
         if self.marked_size(share) <= share {
             return match self.beyond() {
                 0 => Cow::Borrowed(&self.text),
@@ -135,73 +151,81 @@ impl Text {
         let keep = if self.beyond() > 0 { Keep::Head } else { keep };
         let cut = self.excess(0, share.saturating_sub(MAX_MARKER), keep);
         let marker = wording::marker(self.source_len(cut.clone()) + self.beyond());
-        Cow::Owned([&self.text[..cut.start], &marker, &self.text[cut.end..end]].concat())
+        Cow::Owned([&self.text[..cut.start], &marker, &self.text[cut.end..]].concat())
     }
 
     fn marked_size(&self, limit: usize) -> usize {
         size(&self.text, limit) + if self.beyond() > 0 { MAX_MARKER } else { 0 }
     }
 
-    fn shape(&self, frame: &Frame) -> Shaped {
-        let (contract, asked) = (frame.contract, frame.window.offset);
-        // `start` is where the page begins in `text`, and `offset` where that is in the source.
-        let (start, offset, total) = if contract.takes_window() {
-            (0, self.start.unwrap_or(asked), self.total)
-        } else {
-            let asked = usize::try_from(asked).unwrap_or(usize::MAX).min(self.text.len());
-            let start = (0..=asked).rfind(|at| self.text.is_char_boundary(*at)).unwrap_or(0);
-            (start, start as u64, self.total.or(Some(self.source_len(0..self.text.len()))))
-        };
-        let hint = match total {
+    fn shape(&self, context: &ReplyContext) -> Shaped {
+        let position = self.position(context);
+        let asked = context.window.offset;
+        let of_offset = match position.total {
             Some(total) if asked > 0 && asked >= total => Some(wording::past_the_end(total)),
-            _ if offset != asked => Some(wording::offset_moved(offset)),
+            _ if position.offset != asked => Some(wording::offset_moved(position.offset)),
             _ => None,
         };
-        let tail = frame.tail("", [hint.as_deref(), self.remarks.hint.as_deref()]);
-        let page = Extent { start, offset, total };
+        let hint = context.hint(&[of_offset.as_deref(), self.remarks.hint.as_deref()]);
 
         // The notice's size depends on the cut, so the room shrinks until both fit.
-        let mut room = frame.max_bytes;
+        let mut room = context.max_bytes;
         loop {
-            let reply = self.page(frame, &page, room).map(|reply| reply + &tail);
-            let reply = reply.ok_or_else(|| wording::output_too_large(contract.max_bytes))?;
-            match reply.len().saturating_sub(frame.max_bytes) {
-                0 => return Ok(Reply::success(reply)),
-                over => room = room.min(size(&self.text[start..], room)).saturating_sub(over),
+            let page = self.page(context, position, room, hint.as_deref());
+            let page = page.ok_or_else(|| context.too_large())?;
+            let excess = page.len().saturating_sub(context.max_bytes);
+            if excess == 0 {
+                return Ok(page);
             }
+            room = room.min(size(&self.text[position.start..], room)).saturating_sub(excess);
         }
     }
 
-    /// The reply up to its tail, with at most `room` bytes of text. `None` if none of it fits.
-    fn page(&self, frame: &Frame, extent: &Extent, room: usize) -> Option<String> {
-        let (contract, Extent { start, offset, total }) = (frame.contract, *extent);
+    fn position(&self, context: &ReplyContext) -> Position {
+        let asked = context.window.offset;
+        if context.contract.takes_window() {
+            return Position { start: 0, offset: self.start.unwrap_or(asked), total: self.total };
+        }
+        let asked = usize::try_from(asked).unwrap_or(usize::MAX).min(self.text.len());
+        let start = (0..=asked).rfind(|at| self.text.is_char_boundary(*at)).unwrap_or(0);
+        let total = self.total.unwrap_or_else(|| self.source_len(0..self.text.len()));
+        Position { start, offset: start as u64, total: Some(total) }
+    }
+
+    /// A success with at most `room` bytes of the text. `None` if none of it fits.
+    fn page(
+        &self,
+        context: &ReplyContext,
+        Position { start, offset, total }: Position,
+        room: usize,
+        hint: Option<&str>,
+    ) -> Option<Success> {
+        let contract = context.contract;
         let cut = self.excess(start, room, contract.keep);
-        let (head, tail) = (&self.text[start..cut.start], &self.text[cut.end..]);
+        let head = &self.text[start..cut.start];
+        let tail = &self.text[cut.end..];
         let shown = head.len() + tail.len();
         if shown == 0 && (room == 0 || !cut.is_empty()) {
             return None;
         }
-        let is_short = total.is_some_and(|total| offset + (shown as u64) < total);
+        let end = offset + shown as u64;
+        let is_short = total.is_some_and(|total| end < total);
         let has_more = !cut.is_empty() || is_short || self.gap.is_some();
         let is_paged = contract.paging() == Paging::Offset && shown > 0 && self.gap.is_none();
-        let next = (has_more && is_paged).then_some(offset + shown as u64);
+        let next_offset = (has_more && is_paged).then_some(end);
+        let rest = next_offset.map_or(Rest::Unreachable, Rest::Offset);
         let notice = wording::truncated([
             has_more.then(|| wording::text_cut(shown, total, contract.keep)),
-            frame.source_cut(&self.remarks),
-            has_more
-                .then(|| wording::rest(&next.map_or(Rest::Unreachable, Rest::Offset), contract)),
+            context.source_cut(&self.remarks),
+            has_more.then(|| wording::rest(&rest, contract)),
         ]);
-        let text = match contract.keep {
-            Keep::Ends if !cut.is_empty() => {
-                quoted(&[head, &wording::marker(self.source_len(cut)), tail].concat())
-            }
-            _ if tail.is_empty() => quoted(head),
-            _ => quoted(&[head, tail].concat()),
+        let text = if contract.keep == Keep::Ends && !cut.is_empty() {
+            [head, &wording::marker(self.source_len(cut)), tail].concat()
+        } else {
+            [head, tail].concat()
         };
-        let envelope = Head::new(notice.is_none(), notice.as_deref())
-            .optional("total_bytes", total.filter(|_| has_more || offset > 0))
-            .optional("next_offset", next);
-        Some(envelope.open("text", &text))
+        let total_bytes = if has_more || offset > 0 { total } else { None };
+        Some(context.success(notice, Data::Text { total_bytes, next_offset, text }, hint))
     }
 }
 
@@ -217,13 +241,6 @@ fn character_start(source: &mut (impl Read + Seek), offset: u64) -> io::Result<u
         character.is_some_and(|character| start + character.len_utf8() as u64 > offset)
     };
     Ok((first..offset).find(reaches_offset).unwrap_or(offset))
-}
-
-#[derive(Clone, Copy)]
-struct Extent {
-    start: usize,
-    offset: u64,
-    total: Option<u64>,
 }
 
 impl From<String> for Text {
@@ -243,10 +260,13 @@ impl Serialize for Text {
         let text = PASS.with_borrow_mut(|pass| match pass {
             None => self.marked(usize::MAX, Keep::Head),
             Some(Pass::Write { share, keep }) => self.marked(*share, *keep),
-            Some(Pass::Measure { sizes, limit, has_gap, hint }) => {
-                *hint = hint.take().or_else(|| self.remarks.hint.clone());
-                sizes.push(self.marked_size(*limit));
-                *has_gap |= self.gap.is_some() || self.beyond() > 0 || self.remarks.cut.is_some();
+            Some(Pass::Measure { limit, found }) => {
+                found.sizes.push(self.marked_size(*limit));
+                found.has_gap |=
+                    self.gap.is_some() || self.beyond() > 0 || self.remarks.cut.is_some();
+                if found.hint.is_none() {
+                    found.hint.clone_from(&self.remarks.hint);
+                }
                 Cow::Borrowed("")
             }
         });
@@ -275,10 +295,47 @@ macro_rules! texts {
             const OUTPUT: Output = Output::new(OutputKind::Text, None);
             const ERASE: fn(Self) -> Returned = |text| {
                 let text: Text = text.into();
-                Returned::ready(move |frame| text.shape(frame))
+                Returned::value(move |context| text.shape(context))
             };
         }
     )*};
 }
 
 texts!(Text, String, &str);
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::contract::Contract;
+
+    const TEXT: Contract = Contract::example(OutputKind::Text);
+
+    #[test]
+    fn the_pages_of_a_text_fit_and_make_up_the_whole() {
+        let text = Text::new("say \"é\"\t".repeat(200));
+        let mut read = String::new();
+        let mut next = Some(0);
+        while let Some(offset) = next {
+            let page = text.shape(&ReplyContext::example(&TEXT, Window::new(offset, 0))).unwrap();
+            assert!(page.to_text().len() <= TEXT.max_bytes);
+            let Data::Text { text, next_offset, .. } = page.data else { panic!("{page:?}") };
+            read.push_str(&text);
+            next = next_offset;
+        }
+        assert_eq!(read, text.as_str());
+    }
+
+    #[test]
+    fn a_gap_that_is_cut_out_is_counted_in_the_new_marker() {
+        let text = Text::with_gap(&"a".repeat(50), 1_000, &"b".repeat(50));
+        assert_eq!(text.marked(MAX_MARKER + 4, Keep::Ends), "aa[...1096 bytes cut...]bb");
+    }
+
+    #[test]
+    fn reading_starts_at_a_whole_character_and_keeps_the_offsets_of_the_source() {
+        let source = io::Cursor::new(b"a\xC3\xA9\xFFz");
+        let text = Text::read(source, &Window::new(2, 100)).unwrap();
+        assert_eq!(text.as_str(), "é?z");
+        assert_eq!(text.start, Some(1));
+    }
+}

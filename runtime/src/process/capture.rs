@@ -7,9 +7,11 @@ use tokio::io::{AsyncRead, AsyncReadExt};
 use crate::output::Text;
 
 pub(super) struct Capture {
+    /// How many bytes to keep of the start, and of the end.
     each_end: usize,
     head: Vec<u8>,
     tail: VecDeque<u8>,
+    /// How many bytes between the two were dropped.
     missing: u64,
 }
 

@@ -6,26 +6,28 @@
 use std::io;
 use std::pin::pin;
 use std::process::{ExitStatus, Stdio};
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
 use futures::FutureExt;
 use tokio::io::AsyncWriteExt;
+use tokio::process::ChildStdin;
 use tokio::runtime::{Builder, Handle};
 use tokio::sync::oneshot;
 use tokio::time::timeout;
+use tokio_util::task::task_tracker::TaskTrackerToken;
 
-use super::CommandOutput;
 use super::capture::Capture;
-use crate::failure::Failure;
-use crate::run::Child;
-use crate::wording;
+use super::{Command, CommandOutput, wording};
+use crate::contract::Failure;
+use crate::work::Work;
 
 /// How long a process that has left the group may keep the pipes open after the program exits.
 const LINGER: Duration = Duration::from_millis(200);
 
 type Ended = oneshot::Sender<Result<CommandOutput, Failure>>;
 
+/// The runtime that watches every child process. Its thread starts with the first one.
 static WATCHER: LazyLock<io::Result<Handle>> = LazyLock::new(|| {
     let runtime = Builder::new_current_thread().enable_all().build()?;
     let handle = runtime.handle().clone();
@@ -34,19 +36,30 @@ static WATCHER: LazyLock<io::Result<Handle>> = LazyLock::new(|| {
     Ok(handle)
 });
 
-pub(super) fn run(
-    mut command: std::process::Command,
+/// A running child process, and all that its watcher needs.
+struct Child {
+    process: tokio::process::Child,
     input: Option<Vec<u8>>,
     max_output: usize,
-    child: Child,
+    work: Arc<Work>,
     ended: Ended,
-) {
-    if child.0.stop_reason().is_some() {
+    /// The work does not end until this is dropped.
+    _unfinished: TaskTrackerToken,
+}
+
+/// Starts the program, unless the work has been asked to stop.
+pub(super) fn start(Command { mut command, work, input, max_output }: Command, ended: Ended) {
+    // Taken before the check, so that the work cannot end between that and the start.
+    let unfinished = work.children.token();
+    if work.stop.is_asked() {
         return;
     }
     let watcher = match &*WATCHER {
         Ok(watcher) => watcher,
-        Err(error) => return drop(ended.send(Err(Failure::internal(error)))),
+        Err(error) => {
+            _ = ended.send(Err(Failure::internal(error)));
+            return;
+        }
     };
     #[cfg(unix)]
     std::os::unix::process::CommandExt::process_group(&mut command, 0);
@@ -56,7 +69,10 @@ pub(super) fn run(
 
     let _entered = watcher.enter();
     match tokio::process::Command::from(command).spawn() {
-        Ok(process) => _ = watcher.spawn(watch(process, input, max_output, child, ended)),
+        Ok(process) => {
+            let child = Child { process, input, max_output, work, ended, _unfinished: unfinished };
+            watcher.spawn(child.watch());
+        }
         Err(error) => {
             let failure = wording::program_cannot_start(&program, error.kind());
             _ = ended.send(Err(failure.unwrap_or_else(|| error.into())));
@@ -64,31 +80,49 @@ pub(super) fn run(
     }
 }
 
-async fn watch(
-    mut process: tokio::process::Child,
-    input: Option<Vec<u8>>,
-    max_output: usize,
-    child: Child,
-    mut ended: Ended,
-) {
-    let (work, group) = (&child.0, process.id());
-    let (mut stdout, mut stderr) = (Capture::new(max_output), Capture::new(max_output));
-    let (stdin, out, err) = (process.stdin.take(), process.stdout.take(), process.stderr.take());
-    let status = {
-        let feed = async {
-            if let Some((mut stdin, input)) = stdin.zip(input) {
-                // A program may exit without reading.
-                _ = stdin.write_all(&input).await;
-            }
+impl Child {
+    /// Sends the output when the program exits. If it is stopped first, the output is the partial.
+    async fn watch(mut self) {
+        let mut stdout = Capture::new(self.max_output);
+        let mut stderr = Capture::new(self.max_output);
+        let status = self.run_to_end(&mut stdout, &mut stderr).await;
+        let output = |status: Option<ExitStatus>| CommandOutput {
+            exit_code: status.and_then(|status| status.code()),
+            #[cfg(unix)]
+            signal: status.as_ref().and_then(std::os::unix::process::ExitStatusExt::signal),
+            #[cfg(not(unix))]
+            signal: None,
+            stdout: stdout.text(),
+            stderr: stderr.text(),
         };
-        let mut pipes =
-            pin!(async { _ = tokio::join!(feed, stdout.drain(out), stderr.drain(err)) }.fuse());
+        if let Some(status) = status {
+            _ = self.ended.send(status.map(Some).map(output).map_err(Failure::from));
+        } else if self.work.stop.is_cut_short()
+            && let Some(context) = self.work.reply_context()
+        {
+            context.offer_partial_value(&output(None));
+        }
+    }
+
+    /// Feeds the program and reads its output until it exits or is no longer wanted, and then
+    /// kills its group. `None` if it did not exit by itself.
+    async fn run_to_end(
+        &mut self,
+        stdout: &mut Capture,
+        stderr: &mut Capture,
+    ) -> Option<io::Result<ExitStatus>> {
+        let Self { process, input, work, ended, .. } = self;
+        let group = process.id();
+        let feed = feed(process.stdin.take(), input.take());
+        let read_stdout = stdout.drain(process.stdout.take());
+        let read_stderr = stderr.drain(process.stderr.take());
+        let mut pipes = pin!(async { _ = tokio::join!(feed, read_stdout, read_stderr) }.fuse());
         let mut are_pipes_closed = false;
         let status = loop {
             tokio::select! {
                 biased;
                 status = process.wait() => break Some(status),
-                () = work.stopped() => break None,
+                () = work.stop.asked() => break None,
                 () = ended.closed() => break None,
                 () = &mut pipes => are_pipes_closed = true,
             }
@@ -96,34 +130,29 @@ async fn watch(
         _ = process.start_kill();
         kill_group(group).await;
         _ = process.wait().await;
-        if !are_pipes_closed {
-            // Whoever holds the pipes now has escaped the group. If the work is being stopped,
-            // it is not over until they are gone, and no reply may say that it is.
-            match status.is_none() && work.is_stopping() {
-                true => pipes.await,
-                false => _ = timeout(LINGER, pipes).await,
-            }
+        if are_pipes_closed {
+            return status;
+        }
+        // Whoever holds the pipes now has escaped the group. If the work is being stopped, it is
+        // not over until they are gone, and no reply may say that it is.
+        if status.is_none() && work.stop.is_cut_short() {
+            pipes.await;
+        } else {
+            _ = timeout(LINGER, pipes).await;
         }
         status
-    };
-    let output = |status: Option<ExitStatus>| CommandOutput {
-        exit_code: status.and_then(|status| status.code()),
-        #[cfg(unix)]
-        signal: status.as_ref().and_then(std::os::unix::process::ExitStatusExt::signal),
-        #[cfg(not(unix))]
-        signal: None,
-        stdout: stdout.text(),
-        stderr: stderr.text(),
-    };
-    match status {
-        Some(status) => _ = ended.send(status.map(Some).map(output).map_err(Failure::from)),
-        None if work.is_stopping() => work.offer_partial(&output(None)),
-        None => {}
     }
 }
 
-/// A killed process runs no more of its own code, but takes a moment to go. One whose parent died
-/// first may stay as a zombie, so the wait is short.
+async fn feed(stdin: Option<ChildStdin>, input: Option<Vec<u8>>) {
+    if let Some((mut stdin, input)) = stdin.zip(input) {
+        // A program may exit without reading.
+        _ = stdin.write_all(&input).await;
+    }
+}
+
+/// Kills the group, and waits a moment for it to go. A killed process runs no more of its own code,
+/// and one whose parent died first may stay as a zombie, so the wait is short.
 #[cfg(unix)]
 async fn kill_group(leader: Option<u32>) {
     use rustix::process::{Pid, Signal, kill_process_group};

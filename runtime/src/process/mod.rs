@@ -2,6 +2,7 @@
 
 mod capture;
 mod group;
+mod wording;
 
 use std::ffi::OsStr;
 use std::fmt;
@@ -12,15 +13,14 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use tokio::sync::oneshot;
 
-use crate::context::Context;
-use crate::failure::Failure;
+use crate::contract::Failure;
 use crate::output::Text;
-use crate::run::Work;
+use crate::work::{Work, gave_up};
 
-/// Kept of each end of each stream, where the tool's `max_bytes` is not known.
+/// How much is kept of each end of each stream, outside a call.
 const DEFAULT_MAX_OUTPUT: usize = 64 * 1024;
 
-/// A program to run, from [`Context::command`].
+/// A program to run, from [`Context::command`](crate::Context::command).
 ///
 /// No shell is involved, so an argument is never read as anything else. On Unix the program gets
 /// a process group of its own. The whole group is killed when the work stops, when the future of
@@ -68,7 +68,8 @@ pub struct CommandOutput {
 
 impl Command {
     pub(crate) fn new(program: &OsStr, work: Arc<Work>) -> Self {
-        let max_output = work.frame().map_or(DEFAULT_MAX_OUTPUT, |frame| frame.contract.max_bytes);
+        let max_output =
+            work.reply_context().map_or(DEFAULT_MAX_OUTPUT, |context| context.contract.max_bytes);
         Self { command: std::process::Command::new(program), work, input: None, max_output }
     }
 
@@ -116,31 +117,19 @@ impl Command {
 
     /// Runs the program to its end. If the work is stopped first, the reply shows the output so far.
     pub async fn output(self) -> Result<CommandOutput, Failure> {
-        let (work, ended) = self.start();
-        Self::outcome(&work, ended.await)
+        let work = self.work.clone();
+        let (sender, ended) = oneshot::channel();
+        group::start(self, sender);
+        // The sender is dropped without a result only when the work was stopped.
+        ended.await.unwrap_or_else(|_| {
+            work.stop.tell_body();
+            Err(gave_up())
+        })
     }
 
     /// Like [`output`](Self::output), for a body that is not async.
     pub fn output_blocking(self) -> Result<CommandOutput, Failure> {
-        let (work, ended) = self.start();
-        Self::outcome(&work, futures::executor::block_on(ended))
-    }
-
-    fn start(self) -> (Arc<Work>, oneshot::Receiver<Result<CommandOutput, Failure>>) {
-        let (sender, ended) = oneshot::channel();
-        group::run(self.command, self.input, self.max_output, self.work.child(), sender);
-        (self.work, ended)
-    }
-
-    /// The sender is dropped without a result only when the work was stopped.
-    fn outcome<E>(
-        work: &Work,
-        ended: Result<Result<CommandOutput, Failure>, E>,
-    ) -> Result<CommandOutput, Failure> {
-        ended.unwrap_or_else(|_| {
-            work.notice_stop();
-            Err(Context::stop_failure())
-        })
+        futures::executor::block_on(self.output())
     }
 }
 

@@ -5,39 +5,45 @@ use std::future::ready;
 use std::sync::Mutex;
 use std::time::Instant;
 
-use super::key::Key;
-use super::store::{Lease, Record, Reservation, Store, Stored, Terms};
-use crate::lock;
+use super::Record;
+use super::store::{AfterDelivery, Lease, Reservation, Settings, Store, StoreFuture};
+use crate::sync::lock;
+use crate::work::{CallIdentity, CallKey};
 
 pub(super) struct Memory {
-    terms: Terms,
+    settings: Settings,
     state: Mutex<State>,
 }
 
 #[derive(Default)]
 struct State {
     tasks: HashMap<String, Task>,
-    joinable: HashMap<Key, String>,
+    joinable: HashMap<CallKey, String>,
     /// When each finished task ended.
     finished: BTreeSet<(Instant, String)>,
 }
 
 struct Task {
     record: Record,
-    key: Option<Key>,
+    key: Option<CallKey>,
     ended: Option<Instant>,
+    /// Whether a retry has joined it.
     is_shared: bool,
 }
 
 impl Memory {
-    pub(super) fn new(terms: Terms) -> Self {
-        Self { terms, state: Mutex::default() }
+    pub(super) fn new(settings: Settings) -> Self {
+        Self { settings, state: Mutex::default() }
     }
 
-    fn with<T: Send + 'static>(&self, act: impl FnOnce(&mut State) -> T) -> Stored<'static, T> {
+    /// Drops the tasks that have expired, and then runs `act`.
+    fn with<T: Send + 'static>(
+        &self,
+        act: impl FnOnce(&mut State) -> T,
+    ) -> StoreFuture<'static, T> {
         let mut state = lock(&self.state);
-        while let Some((_, id)) =
-            state.finished.first().filter(|(ended, _)| ended.elapsed() >= self.terms.retention)
+        while let Some((ended, id)) = state.finished.first()
+            && ended.elapsed() >= self.settings.retention
         {
             let id = id.clone();
             state.remove(&id);
@@ -50,13 +56,15 @@ impl State {
     fn finish(&mut self, record: &Record) {
         if let Some(task) = self.tasks.get_mut(&record.id) {
             task.record = record.clone();
-            self.finished.insert((*task.ended.insert(Instant::now()), record.id.clone()));
+            let now = Instant::now();
+            task.ended = Some(now);
+            self.finished.insert((now, record.id.clone()));
         }
     }
 
-    fn deliver(&mut self, id: &str, forget: bool) {
+    fn deliver(&mut self, id: &str, then: AfterDelivery) {
         match self.tasks.get(id) {
-            Some(task) if forget && !task.is_shared => self.remove(id),
+            Some(task) if then == AfterDelivery::Forget && !task.is_shared => self.remove(id),
             _ => self.stop_joining(id),
         }
     }
@@ -79,58 +87,60 @@ impl Store for Memory {
     fn reserve<'a>(
         &'a self,
         record: &'a mut Record,
-        key: Option<&'a str>,
-    ) -> Stored<'a, Reservation> {
-        let key = key.map(Key::of);
+        identity: Option<&'a CallIdentity>,
+    ) -> StoreFuture<'a, Reservation> {
+        let key = identity.map(CallIdentity::key);
         self.with(|state| {
             if let Some(task) = key.and_then(|key| state.tasks.get_mut(state.joinable.get(&key)?)) {
-                if task.ended.is_none_or(|ended| ended.elapsed() < self.terms.join_window) {
+                if task.ended.is_none_or(|ended| ended.elapsed() < self.settings.join_window) {
                     task.is_shared = true;
                     return Reservation::Joined(Box::new(task.record.clone()));
                 }
                 let id = task.record.id.clone();
                 state.stop_joining(&id);
             }
-            if state.tasks.len() >= self.terms.capacity {
+            if state.tasks.len() >= self.settings.capacity {
                 return Reservation::Full;
             }
-            state.joinable.extend(key.map(|key| (key, record.id.clone())));
+            if let Some(key) = key {
+                state.joinable.insert(key, record.id.clone());
+            }
             let task = Task { record: record.clone(), key, ended: None, is_shared: false };
             state.tasks.insert(record.id.clone(), task);
             Reservation::New
         })
     }
 
-    fn get<'a>(&'a self, id: &'a str) -> Stored<'a, Option<Record>> {
+    fn get<'a>(&'a self, id: &'a str) -> StoreFuture<'a, Option<Record>> {
         self.with(|state| state.tasks.get(id).map(|task| task.record.clone()))
     }
 
-    fn finish<'a>(&'a self, record: &'a Record) -> Stored<'a, bool> {
+    fn finish<'a>(&'a self, record: &'a Record) -> StoreFuture<'a, Lease> {
         self.with(|state| {
             state.finish(record);
-            true
+            Lease::Held
         })
     }
 
-    fn delivered<'a>(&'a self, id: &'a str, forget: bool) -> Stored<'a, ()> {
-        self.with(|state| state.deliver(id, forget))
+    fn delivered<'a>(&'a self, id: &'a str, then: AfterDelivery) -> StoreFuture<'a, ()> {
+        self.with(|state| state.deliver(id, then))
     }
 
-    fn withdraw<'a>(&'a self, record: &'a Record) -> Stored<'a, ()> {
+    fn withdraw<'a>(&'a self, record: &'a Record) -> StoreFuture<'a, ()> {
         self.with(|state| {
             state.finish(record);
-            state.deliver(&record.id, true);
+            state.deliver(&record.id, AfterDelivery::Forget);
         })
     }
 
-    fn renew<'a>(&'a self, record: &'a Record) -> Stored<'a, Lease> {
+    fn renew<'a>(&'a self, record: &'a Record) -> StoreFuture<'a, Lease> {
         self.with(|state| match state.tasks.get(&record.id) {
             Some(task) if task.record.is_stopping => Lease::CancelRequested,
             _ => Lease::Held,
         })
     }
 
-    fn request_cancel<'a>(&'a self, id: &'a str) -> Stored<'a, ()> {
+    fn request_cancel<'a>(&'a self, id: &'a str) -> StoreFuture<'a, ()> {
         self.with(|state| {
             if let Some(task) = state.tasks.get_mut(id) {
                 task.record.is_stopping = true;

@@ -1,228 +1,192 @@
-//! Work that outlasts its call.
+//! The three timeout modes: how long a call waits for its work, and what becomes of work that
+//! outlasts the call. Such work is a *task*, with a record in a store.
+//!
+//! A retry of a call whose work goes on *joins* it: the retry does not run, and gets that work's reply.
 
-mod key;
+mod attempts;
+mod background;
+mod foreground;
 mod memory;
+mod record;
 #[cfg(feature = "redis")]
 mod redis;
 mod store;
-mod stuck;
 mod supervisor;
-mod tools;
-
-pub(crate) use store::Record;
-pub use store::TaskStore;
-pub(crate) use tools::{TASK_CANCEL, TASK_STATUS};
+mod task_store;
+mod wording;
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
-use std::time::{Duration, UNIX_EPOCH};
+use std::time::Duration;
 
-use serde_json::json;
-use tokio::time::{Instant, sleep_until};
+use tokio::time::{Instant, sleep_until, timeout_at};
 
-use self::store::{Reservation, Store, Terms};
-use self::supervisor::Local;
-use crate::call::{Answer, Call, Checked};
-use crate::caller::Caller;
-use crate::failure::Failure;
-use crate::reply::{Ran, Reply};
-use crate::run::{Client, Progress, Relay, Stop};
-use crate::{lock, wording};
+use self::attempts::Attempts;
+pub(crate) use self::record::Record;
+use self::store::{AfterDelivery, Settings, Store};
+use self::supervisor::LocalTask;
+pub use self::task_store::TaskStore;
+pub(crate) use self::wording::unknown_task;
+use crate::contract::{Contract, Failure, Timeout};
+use crate::output::{Adjustments, Reply};
+use crate::sync::lock;
+use crate::work::{CallIdentity, Caller, Client, ProgressRelay, Running, Shutdown, StopReason};
 
 /// How often to look at a task that another replica runs.
 const POLL: Duration = Duration::from_millis(50);
 
+/// The tasks of one server.
 pub(crate) struct Tasks {
     store: Box<dyn Store>,
-    terms: Terms,
-    local: Mutex<HashMap<String, Arc<Local>>>,
-    attempts: stuck::Attempts,
+    settings: Settings,
+    /// The tasks that run in this process, by id.
+    local: Mutex<HashMap<String, Arc<LocalTask>>>,
+    attempts: Arc<Attempts>,
+}
+
+/// What is known of work before it starts.
+pub(crate) struct Job<'a> {
+    pub tool: &'a str,
+    pub contract: &'static Contract,
+    pub caller: &'a Caller,
+    pub client: &'a dyn Client,
+    /// Set if a retry may join this work, or this call may be such a retry.
+    pub identity: Option<CallIdentity>,
+    /// For the reply that hands out the task's id.
+    pub adjustments: &'a Adjustments,
+    /// Whether the server lists `task_status`, without which an id is of no use to a model.
+    pub has_task_tools: bool,
+    pub shutdown: &'a Arc<Shutdown>,
+}
+
+/// What a call that was accepted is answered with.
+pub(crate) enum Answer {
+    Reply(Reply),
+    /// For a client that takes native tasks.
+    Task(Box<Record>),
 }
 
 impl Tasks {
     pub(crate) fn new(store: &TaskStore, server: &str) -> Self {
         Self {
             store: store.open(server),
-            terms: store.terms,
+            settings: store.settings,
             local: Mutex::default(),
-            attempts: stuck::Attempts::default(),
+            attempts: Arc::new(Attempts::new(store.settings)),
         }
     }
 
     pub(crate) fn retention(&self) -> Duration {
-        self.terms.retention
+        self.settings.retention
     }
 
-    /// Starts a `continue` or `async` call, or joins its twin, and waits up to `after` for the end.
+    /// Calls `start`, unless the call joins earlier work, and waits as the tool's timeout says.
+    /// An `Err` means that nothing was started.
     pub(crate) async fn run(
         self: &Arc<Self>,
-        call: &Call<'_>,
-        checked: Checked,
-        key: Option<String>,
-        after: Option<Duration>,
+        job: &Job<'_>,
+        start: impl FnOnce() -> Result<Running, Failure>,
     ) -> Result<Answer, Failure> {
-        let (until, extras) = (
-            after.map(|after| Instant::now() + after),
-            checked.frame.argument_members().to_owned(),
-        );
-        let (mut record, local) = self.start_or_join(call, checked, key.as_deref()).await?;
-        let is_joined = local.is_none();
-        if let Some(until) = until {
-            // If the store fails meanwhile, what is known still holds: the work was started.
-            let latest = self.wait(record.clone(), local.clone(), until, &**call.client).await;
-            record = latest.unwrap_or(record);
-            if let Some(reply) = record.reply.take() {
-                self.deliver(&record.id, !is_joined, &**call.client).await;
-                return Ok(Answer::Reply(if is_joined { reply.joined() } else { reply }));
+        match job.contract.timeout {
+            Timeout::Cancel { .. } => self.run_in_foreground(job, start).await.map(Answer::Reply),
+            Timeout::Continue { after, .. } => {
+                self.run_in_background(job, start, Some(after)).await
             }
-        }
-        if let Some(local) = &local {
-            local.log_end_after_reply();
-        }
-
-        if call.client.takes_native_tasks() {
-            if is_joined {
-                // A native task says nothing but its status message, which is that of its progress.
-                let message = Some(wording::JOINED.to_owned());
-                record.progress = Some(Progress { done: 0, total: None, message });
-                record.reply = None;
-            }
-            return Ok(Answer::Task(Box::new(record)));
-        }
-        let reply = match (after.map(|after| wording::continues(after, &record.id)), local) {
-            (Some(failure), Some(local)) => local.work.still_running(failure, record.ran),
-            (Some(failure), None) => Reply::failure(&failure, record.ran, None),
-            // Progress is for `task_status` to tell: here it could push the reply past `max_bytes`.
-            (None, _) => handle(&Record { progress: None, ..record }, &extras),
-        };
-        Ok(Answer::Reply(if is_joined { reply.joined() } else { reply }))
-    }
-
-    /// The task for a call, with its work if this call started it.
-    async fn start_or_join(
-        self: &Arc<Self>,
-        call: &Call<'_>,
-        checked: Checked,
-        key: Option<&str>,
-    ) -> Result<(Record, Option<Arc<Local>>), Failure> {
-        // A shutdown must not slip in between the slot, the work and its supervisor.
-        let _unfinished = call.load.unfinished.token();
-        let mut record = new_record(call);
-        match self.store.reserve(&mut record, key).await {
-            Ok(Reservation::Full) => Err(wording::too_many_tasks(self.terms.capacity)),
-            Ok(Reservation::Joined(record)) => Ok((*record, None)),
-            Ok(Reservation::New) => match call.start(checked) {
-                Ok(running) => {
-                    Ok((record.clone(), Some(self.supervise(record, running, call.load))))
-                }
-                Err(failure) => {
-                    self.give_back(record, &failure).await;
-                    Err(failure)
-                }
-            },
-            // A store that was only slow takes the slot yet, and a retry would join no work at all.
-            Err(failure) => {
-                let (tasks, refusal) = (self.clone(), failure.clone());
-                tokio::spawn(async move { tasks.give_back(record, &refusal).await });
-                Err(failure)
-            }
+            Timeout::Async { .. } => self.run_in_background(job, start, None).await,
         }
     }
 
-    /// Frees the slot of a task that was not let in. A call that has joined it gets the same refusal.
-    async fn give_back(&self, mut record: Record, failure: &Failure) {
-        record.reply = Some(Reply::failure(failure, Ran::No, None));
-        _ = self.store.withdraw(&record).await;
-    }
-
-    /// A task of another caller is as unknown as one that never was.
+    /// A task of `caller`'s. One of another caller is as unknown as one that never was.
     pub(crate) async fn find(&self, id: &str, caller: &Caller) -> Result<Record, Failure> {
         let record = match self.local(id) {
-            Some(local) => Some(local.record()),
+            Some(task) => Some(task.record()),
             None => self.store.get(id).await?,
         };
-        record.filter(|record| record.owner == caller.owner()).ok_or_else(wording::unknown_task)
+        record.filter(|record| record.owner == caller.owner()).ok_or_else(unknown_task)
     }
 
-    fn local(&self, id: &str) -> Option<Arc<Local>> {
-        lock(&self.local).get(id).cloned()
-    }
-
-    /// The task as it is when it ends, at `until`, or when the client leaves.
-    async fn wait(
+    /// The task's reply if it ends within `wait`, or else its handle.
+    pub(crate) async fn status(
         &self,
-        mut record: Record,
-        mut local: Option<Arc<Local>>,
-        until: Instant,
+        record: Record,
+        wait: Duration,
         client: &dyn Client,
-    ) -> Result<Record, Failure> {
-        let mut relay = Relay::new(client);
-        let is_over = || Instant::now() >= until || client.left().is_cancelled();
-        while record.reply.is_none() && !is_over() {
-            if let Some(local) = local.take().or_else(|| self.local(&record.id)) {
-                let ended = client.left().run_until_cancelled(local.has_ended.cancelled());
-                _ = relay.during(&local.work, tokio::time::timeout_at(until, ended)).await;
-                return Ok(local.record());
-            }
-            relay.send(record.progress.clone()).await;
-            client.left().run_until_cancelled(sleep_until(until.min(Instant::now() + POLL))).await;
-            record = self.store.get(&record.id).await?.ok_or_else(wording::unknown_task)?;
-        }
-        Ok(record)
+    ) -> Result<Reply, Failure> {
+        let mut record = self.wait(record, None, Instant::now() + wait, client).await?;
+        let reply = self.fetch_reply(&mut record, client).await;
+        Ok(reply.unwrap_or_else(|| record.handle().into()))
     }
 
+    /// Cancels the task, and gives its reply if it ends within `wait`.
+    pub(crate) async fn cancel_and_wait(
+        &self,
+        record: Record,
+        wait: Duration,
+        client: &dyn Client,
+    ) -> Result<Reply, Failure> {
+        self.cancel(&record.id).await?;
+        let mut record = self.wait(record, None, Instant::now() + wait, client).await?;
+        let reply = self.fetch_reply(&mut record, client).await;
+        Ok(reply
+            .unwrap_or_else(|| Reply::error(wording::would_not_stop(Some(&record.id)), record.ran)))
+    }
+
+    /// Asks the task to stop, on whichever replica it runs.
     pub(crate) async fn cancel(&self, id: &str) -> Result<(), Failure> {
         if self.local(id).is_none() {
             self.store.request_cancel(id).await?;
         }
         // Asked again, as the task may have only just started here.
-        if let Some(local) = self.local(id) {
-            local.work.stop(Stop::Requested);
+        if let Some(task) = self.local(id) {
+            task.work.stop.ask(StopReason::Requested);
         }
         Ok(())
     }
 
-    /// Notes that the client gets the task's reply, unless it has left.
-    pub(crate) async fn deliver(&self, id: &str, forget: bool, client: &dyn Client) {
+    /// Takes the reply out of a task that has ended, to give to `client`.
+    pub(crate) async fn fetch_reply(
+        &self,
+        record: &mut Record,
+        client: &dyn Client,
+    ) -> Option<Reply> {
+        let reply = record.reply.take()?;
+        self.note_delivered(&record.id, AfterDelivery::Keep, client).await;
+        Some(reply)
+    }
+
+    /// From now on, the same call is no longer a retry. That does not hold if the client has left.
+    async fn note_delivered(&self, id: &str, then: AfterDelivery, client: &dyn Client) {
         if !client.left().is_cancelled() {
             self.attempts.forget_task(id);
             // At worst, a later call joins a result that was fetched.
-            _ = self.store.delivered(id, forget).await;
+            _ = self.store.delivered(id, then).await;
         }
     }
-}
 
-fn new_record(call: &Call<'_>) -> Record {
-    Record {
-        id: uuid::Uuid::new_v4().simple().to_string(),
-        owner: call.caller.owner(),
-        tool: call.tool.name.to_string(),
-        ran: Ran::of(call.tool.contract),
-        created: now(),
-        updated: now(),
-        progress: None,
-        is_stopping: false,
-        reply: None,
-        #[cfg(feature = "redis")]
-        join: None,
+    fn local(&self, id: &str) -> Option<Arc<LocalTask>> {
+        lock(&self.local).get(id).cloned()
     }
-}
 
-/// The success that stands for a task. `extras` are further members, each after a comma.
-fn handle(record: &Record, extras: &str) -> Reply {
-    let (status, notice) = match record.reply {
-        None => ("working", wording::working(&record.id, record.is_stopping)),
-        Some(_) => ("completed", wording::ended(&record.id)),
-    };
-    let (notice, id) = (json!(notice), json!(record.id));
-    let progress =
-        record.progress.as_ref().and_then(|progress| serde_json::to_string(progress).ok());
-    let progress = progress.map(|json| format!(",\"progress\":{json}")).unwrap_or_default();
-    Reply::success(format!(
-        "{{\"complete\":false,\"notice\":{notice},\"task_id\":{id},\"status\":\"{status}\"{progress}{extras}}}"
-    ))
-}
-
-fn now() -> u64 {
-    UNIX_EPOCH.elapsed().map_or(0, |since| since.as_millis() as u64)
+    /// The task as it is when it ends, at `until`, or when the client leaves. `started` is the task,
+    /// if the waiting call has started it.
+    async fn wait(
+        &self,
+        mut record: Record,
+        mut started: Option<Arc<LocalTask>>,
+        until: Instant,
+        client: &dyn Client,
+    ) -> Result<Record, Failure> {
+        let mut relay = ProgressRelay::new(client);
+        while record.reply.is_none() && Instant::now() < until && !client.left().is_cancelled() {
+            if let Some(task) = started.take().or_else(|| self.local(&record.id)) {
+                let ended = client.left().run_until_cancelled(task.ended());
+                _ = relay.during(&task.work.progress, timeout_at(until, ended)).await;
+                return Ok(task.record());
+            }
+            relay.send(record.progress.clone()).await;
+            client.left().run_until_cancelled(sleep_until(until.min(Instant::now() + POLL))).await;
+            record = self.store.get(&record.id).await?.ok_or_else(unknown_task)?;
+        }
+        Ok(record)
+    }
 }

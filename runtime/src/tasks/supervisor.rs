@@ -1,46 +1,67 @@
-//! A task that runs in this process: its deadline, its lease, and its one terminal transition.
+//! Seeing a task that runs in this process to its end: its deadline, its lease, and storing its reply.
 
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
-use futures::future::OptionFuture;
-use tokio::time::{sleep, sleep_until};
+use tokio::time::sleep;
 use tokio_util::sync::CancellationToken;
 
-use super::store::{Lease, Record};
-use super::{Tasks, now};
-use crate::admit::Load;
-use crate::reply::Reply;
-use crate::run::{Running, Stop, Work};
-use crate::{lock, log, wording};
+use super::record::now;
+use super::store::Lease;
+use super::{Record, Tasks};
+use crate::output::Reply;
+use crate::sync::lock;
+use crate::work::{Running, Shutdown, StopReason, Work, log};
 
-const RETRY_STORE: Duration = Duration::from_millis(500);
+/// How long to wait before a reply is offered again to a store that is down.
+const STORE_RETRY: Duration = Duration::from_millis(500);
 
-pub(super) struct Local {
-    begun: Record,
+/// A task that runs in this process.
+pub(super) struct LocalTask {
     pub work: Arc<Work>,
-    ended: OnceLock<Record>,
-    pub has_ended: CancellationToken,
-    is_half_logged: AtomicBool,
+    first_record: Record,
+    last_record: OnceLock<Record>,
+    has_ended: CancellationToken,
+    /// Whether one of the two events that `log_if_second` waits for has happened.
+    has_first_event: AtomicBool,
 }
 
-impl Local {
+impl LocalTask {
+    /// The task as it is now.
     pub(super) fn record(&self) -> Record {
-        self.ended.get().cloned().unwrap_or_else(|| Record {
+        self.last_record.get().cloned().unwrap_or_else(|| Record {
             updated: now(),
-            progress: self.work.progress(),
-            is_stopping: self.work.is_stopping(),
-            ..self.begun.clone()
+            progress: self.work.progress.get(),
+            is_stopping: self.work.stop.is_cut_short(),
+            ..self.first_record.clone()
         })
     }
 
-    /// Called when the task ends, and when its call is answered without the result. These can come
-    /// in either order, and the second writes the event.
-    pub(super) fn log_end_after_reply(&self) {
-        if let (true, Some(ended)) = (self.is_half_logged.swap(true, SeqCst), self.ended.get()) {
-            let duration = Duration::from_millis(ended.updated.saturating_sub(ended.created));
-            log::outcome("ended", &ended.tool, ended.reply.as_ref(), duration);
+    pub(super) async fn ended(&self) {
+        self.has_ended.cancelled().await;
+    }
+
+    /// The call's own log line does not say how the work ends, so the end gets one.
+    pub(super) fn note_answered_without_result(&self) {
+        self.log_if_second();
+    }
+
+    fn note_ended(&self, record: Record) -> &Record {
+        let record = self.last_record.get_or_init(|| record);
+        self.log_if_second();
+        self.has_ended.cancel();
+        record
+    }
+
+    /// The end is logged once the task has ended and its call was answered without the result.
+    /// Those two can come in either order.
+    fn log_if_second(&self) {
+        if self.has_first_event.swap(true, SeqCst)
+            && let Some(record) = self.last_record.get()
+        {
+            let duration = Duration::from_millis(record.updated.saturating_sub(record.created));
+            log::ended(&record.tool, record.reply.as_ref().and_then(Reply::code), duration);
         }
     }
 }
@@ -51,36 +72,43 @@ impl Tasks {
         self: &Arc<Self>,
         record: Record,
         running: Running,
-        load: &Load,
-    ) -> Arc<Local> {
-        let local = Arc::new(Local {
-            begun: record,
+        shutdown: &Arc<Shutdown>,
+    ) -> Arc<LocalTask> {
+        let task = Arc::new(LocalTask {
             work: running.work.clone(),
-            ended: OnceLock::new(),
+            first_record: record,
+            last_record: OnceLock::new(),
             has_ended: CancellationToken::new(),
-            is_half_logged: AtomicBool::new(false),
+            has_first_event: AtomicBool::new(false),
         });
-        lock(&self.local).insert(local.begun.id.clone(), local.clone());
-        let (tasks, task, halt) = (self.clone(), local.clone(), load.halt.clone());
-        load.unfinished.spawn(async move {
-            let reply = tokio::select! {
-                reply = until_end(running, &task, &halt) => reply,
-                never = tasks.keep_lease(&task) => never,
-            };
-            tasks.end(&task, reply, &halt).await;
-            lock(&tasks.local).remove(&task.begun.id);
-        });
-        local
+        lock(&self.local).insert(task.first_record.id.clone(), task.clone());
+        shutdown.unfinished.spawn(self.clone().see_to_end(task.clone(), running, shutdown.clone()));
+        task
     }
 
-    async fn keep_lease(&self, task: &Local) -> Reply {
+    async fn see_to_end(
+        self: Arc<Self>,
+        task: Arc<LocalTask>,
+        running: Running,
+        shutdown: Arc<Shutdown>,
+    ) {
+        let reply = tokio::select! {
+            reply = reply_of(running, &task, &shutdown) => reply,
+            never = self.keep_lease(&task) => match never {},
+        };
+        self.store_reply(&task, reply, &shutdown).await;
+        lock(&self.local).remove(&task.first_record.id);
+    }
+
+    /// Renews the task's lease for as long as it is polled, and passes on a cancel from the store.
+    async fn keep_lease(&self, task: &LocalTask) -> std::convert::Infallible {
         // The first round finds a cancel that came before the task was among the local ones.
         loop {
             // A store that is down is no reason to drop work.
             if let Ok(Lease::CancelRequested | Lease::Revoked) =
                 self.store.renew(&task.record()).await
             {
-                task.work.stop(Stop::Requested);
+                task.work.stop.ask(StopReason::Requested);
             }
             match self.store.heartbeat() {
                 Some(period) => sleep(period).await,
@@ -89,44 +117,31 @@ impl Tasks {
         }
     }
 
-    /// If the store is down, this replica answers for the task until the store has it.
-    async fn end(&self, task: &Local, reply: Reply, halt: &CancellationToken) {
+    /// Ends the task. If the store is down, this replica answers for it until the store has it.
+    async fn store_reply(&self, task: &LocalTask, reply: Reply, shutdown: &Shutdown) {
         let mut record = Record { reply: Some(reply), ..task.record() };
         let mut stored = self.store.finish(&record).await;
-        if let Ok(false) = stored {
-            record.reply = Some(lost(&record));
+        if let Ok(Lease::Revoked) = stored {
+            record.reply = Some(record.lost());
         }
-        let record = task.ended.get_or_init(|| record);
-        task.log_end_after_reply();
-        task.has_ended.cancel();
+        let record = task.note_ended(record);
 
         let since = Instant::now();
-        while stored.is_err() && since.elapsed() < self.terms.retention && !halt.is_cancelled() {
-            sleep(RETRY_STORE).await;
+        while stored.is_err() && since.elapsed() < self.settings.retention && !shutdown.is_halted()
+        {
+            sleep(STORE_RETRY).await;
             stored = self.store.finish(record).await;
         }
     }
 }
 
-async fn until_end(mut running: Running, task: &Local, halt: &CancellationToken) -> Reply {
-    let mut deadline = task.work.deadline();
+async fn reply_of(mut running: Running, task: &LocalTask, shutdown: &Shutdown) -> Reply {
     loop {
-        let expiry = OptionFuture::from(deadline.take().map(|it| sleep_until(it.into())));
-        let reason = tokio::select! {
-            biased;
-            reply = &mut running => return reply,
-            Some(()) = expiry => Stop::Deadline,
-            () = halt.cancelled() => Stop::Shutdown,
-        };
-        match running.stop(reason).await {
-            Some(reply) => return reply,
-            None if reason == Stop::Shutdown => return lost(&task.begun),
+        match running.wait(None, shutdown).await {
+            Ok(reply) => return reply,
+            Err(StopReason::Shutdown) => return task.first_record.lost(),
             // It would not stop. It stays a working task for as long as that lasts.
-            None => {}
+            Err(_) => {}
         }
     }
-}
-
-fn lost(record: &Record) -> Reply {
-    Reply::failure(&wording::lost(&record.id), record.ran, None)
 }

@@ -3,10 +3,12 @@
 use serde_json::{Value, json};
 
 use super::cases::{Case, of_fields};
+use super::rehearsal::rehearsal;
 use super::{Client, Reply};
-use crate::failure::Code;
-use crate::wording::one_line;
-use crate::{Error, Server};
+use crate::contract::Code;
+use crate::contract::text::one_line;
+use crate::error::Error;
+use crate::mcp::Server;
 
 /// Codes that mean a fault in the tool, whatever it was asked.
 const BUGS: [Code; 2] = [Code::ExecInternal, Code::OutputInvalid];
@@ -25,19 +27,20 @@ const BUGS: [Code; 2] = [Code::ExecInternal, Code::OutputInvalid];
 /// The error lists every case that went wrong.
 pub async fn check_boundaries(server: &Server) -> Result<usize, Error> {
     server.check()?;
-    let (server, tools) = server.rehearsal();
-    let client = Client::connect(server).await?;
-    let (mut tried, mut problems) = (0, Vec::new());
+    let mut tools = server.dispatcher.catalog.all();
+    tools.retain(|tool| tool.built_in.is_none());
+    let client = Client::connect(rehearsal(server, &tools)).await?;
+    let mut tried = 0;
+    let mut problems = Vec::new();
     for tool in tools {
-        for case in of_fields(&tool.parameters, 0) {
+        for case in of_fields(&tool.parameters.fields, 0) {
             let reply = outcome(&client, &tool.name, case.value.clone()).await;
             if let Some(expected) = unmet(&case, &reply) {
-                let (sent, got) = (case.value.to_string(), reply.text());
                 problems.push(format!(
                     "{} {}: expected {expected}, got {}",
                     tool.name,
-                    one_line(&sent, 200),
-                    one_line(got, 400)
+                    one_line(&case.value.to_string(), 200),
+                    one_line(reply.text(), 400)
                 ));
             }
             tried += 1;
@@ -56,6 +59,7 @@ async fn outcome(client: &Client, tool: &str, arguments: Value) -> Reply {
     client.call("task_cancel", json!({"task_id": id})).await
 }
 
+/// What was expected of `reply`, if it is not that.
 fn unmet(case: &Case, reply: &Reply) -> Option<String> {
     let faults = reply.failure()["faults"].as_array().map_or(&[][..], Vec::as_slice);
     let path = &case.path;

@@ -2,8 +2,7 @@
 
 use serde_json::{Map, Value, json};
 
-use crate::failure::Code;
-use crate::input::{Bounds, Derived, Field, Form, Layout, Number, Shape, Variant};
+use crate::contract::{Bounds, Code, Derived, Field, Form, Layout, Number, Shape, Variant};
 
 /// A type that holds itself is followed this deep.
 const MAX_DEPTH: usize = 4;
@@ -40,7 +39,7 @@ pub(super) fn of_fields(fields: &[Field], depth: usize) -> Vec<Case> {
     let unknown = Case::new(0.into(), Some(Code::ParamUnknown));
     let mut cases = vec![
         Case::new(base.clone().into(), None),
-        unknown.inside("no_such_key", |it| with("no_such_key", it)),
+        unknown.inside("no_such_key", |value| with("no_such_key", value)),
     ];
     for field in fields.iter().filter(|field| !field.shape.is_injected()) {
         if field.is_required() {
@@ -87,7 +86,8 @@ fn of_shape(shape: &Shape, bounds: &Bounds, depth: usize) -> Vec<Case> {
             };
             cases.push(wrong_type(1.into()));
             cases.extend(edges(bounds, |count| Some(list(small(count)?).into())));
-            let (least, most) = bounds.counts();
+            let least = bounds.min_count();
+            let most = bounds.max_count();
             let inner = of_shape(item, bounds.each(), depth + 1)
                 .into_iter()
                 .filter(|_| most > 0 && least <= MAX_COUNT);
@@ -100,7 +100,8 @@ fn of_shape(shape: &Shape, bounds: &Bounds, depth: usize) -> Vec<Case> {
         Shape::Map { .. } => {
             cases.push(wrong_type(1.into()));
             let maps = edges(bounds, |count| {
-                let (count, map) = (small(count)?, map(shape, bounds, depth, small(count)?));
+                let count = small(count)?;
+                let map = map(shape, bounds, depth, count);
                 (map.len() == count).then(|| map.into())
             });
             cases.extend(maps);
@@ -114,9 +115,11 @@ fn of_shape(shape: &Shape, bounds: &Bounds, depth: usize) -> Vec<Case> {
             cases.extend(unit_names.iter().map(|name| Case::new((*name).into(), None)));
         }
         Shape::Derived(_) => cases.push(wrong_type(1.into())),
-        Shape::Opaque { .. } if bounds.counts().1 <= MAX_COUNT => {
-            cases
-                .push(Case::new("x".repeat(bounds.counts().1).into(), Some(Code::ParamOutOfRange)));
+        Shape::Opaque { .. } if bounds.max_count() <= MAX_COUNT => {
+            cases.push(Case::new(
+                "x".repeat(bounds.max_count()).into(),
+                Some(Code::ParamOutOfRange),
+            ));
         }
         _ => {}
     }
@@ -139,7 +142,7 @@ fn edges(bounds: &Bounds, build: impl Fn(Number) -> Option<Value>) -> impl Itera
         [(limit, None), (beyond(limit, step), Some(Code::ParamOutOfRange))]
     });
     numbers.filter_map(move |(number, fault)| {
-        Some(Case::new(build(number).filter(|it| !it.is_null())?, fault))
+        Some(Case::new(build(number).filter(|value| !value.is_null())?, fault))
     })
 }
 
@@ -160,7 +163,8 @@ fn object(fields: &[Field], depth: usize) -> Map<String, Value> {
 /// A value that is within bounds if one can be made up, and differs with `index` if it can.
 fn sample(shape: &Shape, bounds: &Bounds, depth: usize, index: usize) -> Value {
     let (shape, bounds) = shape.on_wire(bounds);
-    let (least, most) = bounds.counts();
+    let least = bounds.min_count();
+    let most = bounds.max_count();
     match (shape, bounds.min) {
         _ if depth > 2 * MAX_DEPTH => Value::Null,
         (Shape::Bool, _) => index.is_multiple_of(2).into(),

@@ -8,7 +8,8 @@ use rmcp::{ClientLifecycleMode, Peer, RoleClient, ServiceExt};
 use serde_json::Value;
 use tokio::io::{AsyncRead, AsyncWrite};
 
-use crate::{Error, Server};
+use crate::error::Error;
+use crate::mcp::Server;
 
 /// rmcp's client, talking to a [`Server`]. Dropping it ends the session.
 pub struct Client(RunningService<RoleClient, ()>);

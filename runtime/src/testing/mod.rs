@@ -30,7 +30,9 @@
 
 mod boundaries;
 mod cases;
+pub(crate) mod checker;
 mod client;
+mod rehearsal;
 
 pub use boundaries::check_boundaries;
 pub use client::{Client, Reply};

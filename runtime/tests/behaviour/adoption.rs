@@ -171,7 +171,7 @@ fn every_method_of_rmcps_handler_is_passed_on() {
         .lines()
         .filter_map(|line| line.trim().strip_prefix("fn ")?.split('(').next())
         .collect();
-    let ours = std::fs::read_to_string(manifest.join("src/server/wrapped.rs")).unwrap();
+    let ours = std::fs::read_to_string(manifest.join("src/mcp/wrapped.rs")).unwrap();
     assert!(declared.len() > 25, "{declared:?}");
     // That one is no request: the default `initialize` calls it on the handler itself.
     assert_eq!(declared.difference(&methods(&ours)).collect::<Vec<_>>(), [&"negotiate_initialize"]);

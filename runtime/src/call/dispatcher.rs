@@ -1,0 +1,216 @@
+//! The way of a call.
+
+use std::sync::Arc;
+
+use serde_json::{Map, Value};
+
+use super::catalog::{Catalog, Found};
+use super::confirm::confirm;
+use super::policy::Policy;
+use super::tool::RegisteredTool;
+use super::{Access, Context, ListedTool, ToolInfo, built_in, wording};
+use crate::contract::{Effect, Failure};
+use crate::input::{Accepted, CheckedValue, Rules, nearest};
+use crate::output::{Adjustments, ReplyContext, Secrets};
+use crate::tasks::{Answer, Job, Record, TaskStore, Tasks, unknown_task};
+use crate::work::{
+    Body, CallIdentity, Caller, Changes, Client, ConcurrencyLimit, Question, Running, Shutdown,
+    Work,
+};
+
+/// Lists and calls tools. It is all of a server that does not depend on the protocol.
+///
+/// A clone shares the tools, the running calls and the tasks, and may have settings of its own.
+#[derive(Clone)]
+pub(crate) struct Dispatcher {
+    pub catalog: Arc<Catalog>,
+    pub policy: Policy,
+    pub argument_rules: Rules,
+    /// The cap on the running calls of all tools.
+    pub concurrency: ConcurrencyLimit,
+    pub tasks: Arc<Tasks>,
+    pub changes: Changes,
+    pub shutdown: Arc<Shutdown>,
+}
+
+/// A request to run a tool, apart from its arguments.
+pub(crate) struct Call<'a> {
+    pub tool: &'a str,
+    pub caller: Caller,
+    pub client: Arc<dyn Client>,
+}
+
+/// Why a call ended before its tool ran.
+pub(crate) enum NotRun {
+    /// There is no such tool, or none that the caller may know of.
+    UnknownTool {
+        message: String,
+    },
+    Refused(Failure),
+    /// The user has yet to confirm the call.
+    Unconfirmed(Question),
+}
+
+/// What the policy says of a call that it does not refuse.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Permission {
+    Granted,
+    NeedsConfirmation,
+}
+
+/// A call whose arguments are good.
+struct Checked {
+    work: Arc<Work>,
+    body: Body,
+    reply_context: Arc<ReplyContext>,
+    /// Kept only if the call may have to be recognised again, or shown to the user.
+    values: Vec<CheckedValue>,
+}
+
+impl Dispatcher {
+    /// `server` is the server's name, under which its tasks are stored.
+    pub(crate) fn new(server: &str) -> Self {
+        Self {
+            catalog: Arc::default(),
+            policy: Policy::default(),
+            argument_rules: Rules::default(),
+            concurrency: ConcurrencyLimit::new(256),
+            tasks: Arc::new(Tasks::new(&TaskStore::memory(), server)),
+            changes: Changes::default(),
+            shutdown: Arc::default(),
+        }
+    }
+
+    /// Find, allow, check, confirm, admit, run, shape.
+    ///
+    /// Arguments are checked before the call is admitted, so that a mistake costs no slot. The
+    /// output is shaped on the thread that ran the body, since that runs the author's `Serialize`.
+    pub(crate) async fn call(
+        self: &Arc<Self>,
+        call: &Call<'_>,
+        arguments: Map<String, Value>,
+    ) -> Result<Answer, NotRun> {
+        let Found { tool, disabled, has_task_tools } = self.find(call)?;
+        let permission = self.allow(&call.caller, &tool, disabled)?;
+        if tool.built_in.is_some() {
+            return Ok(Answer::Reply(Box::pin(built_in::run(self, call, &tool, arguments)).await?));
+        }
+        let Checked { work, body, reply_context, values } =
+            self.check(call, &tool, arguments, permission)?;
+        if permission == Permission::NeedsConfirmation {
+            confirm(call, &values).await?;
+        }
+        let admit_and_start = || {
+            let permit = tool.limits.admit(&self.concurrency, &self.shutdown, &self.changes)?;
+            Ok(Running::start(work, reply_context.clone(), body, permit))
+        };
+        let job = Job {
+            tool: call.tool,
+            contract: tool.contract,
+            caller: &call.caller,
+            client: &*call.client,
+            identity: may_join(call, &tool)
+                .then(|| CallIdentity::new(&call.caller, call.tool, &values)),
+            adjustments: &reply_context.adjustments,
+            has_task_tools,
+            shutdown: &self.shutdown,
+        };
+        Ok(self.tasks.run(&job, admit_and_start).await?)
+    }
+
+    fn find(&self, call: &Call<'_>) -> Result<Found, NotRun> {
+        self.catalog.find(call.tool).ok_or_else(|| self.unknown_tool(&call.caller, call.tool))
+    }
+
+    fn allow(
+        &self,
+        caller: &Caller,
+        tool: &RegisteredTool,
+        disabled: Option<Failure>,
+    ) -> Result<Permission, NotRun> {
+        // A built-in tool asks the policy about the tools that it touches, not about itself.
+        let access = match tool.built_in {
+            Some(_) => Access::Allow,
+            None => self.policy.access(caller, &tool.info()),
+        };
+        self.permission(caller, &tool.name, access, disabled)
+    }
+
+    /// Like `allow`, for a tool that something else serves beside this dispatcher's.
+    pub(crate) fn allow_foreign(
+        &self,
+        caller: &Caller,
+        name: &str,
+        effect: Effect,
+    ) -> Result<Permission, NotRun> {
+        let access = self.policy.access(caller, &ToolInfo::foreign(name, effect));
+        self.permission(caller, name, access, self.catalog.why_disabled(name))
+    }
+
+    fn permission(
+        &self,
+        caller: &Caller,
+        name: &str,
+        access: Access,
+        disabled: Option<Failure>,
+    ) -> Result<Permission, NotRun> {
+        match (access, disabled) {
+            (Access::Hide, _) => Err(self.unknown_tool(caller, name)),
+            (Access::Deny(failure), _) | (_, Some(failure)) => Err(NotRun::Refused(failure)),
+            (Access::Confirm, None) => Ok(Permission::NeedsConfirmation),
+            (Access::Allow, None) => Ok(Permission::Granted),
+        }
+    }
+
+    fn check(
+        &self,
+        call: &Call<'_>,
+        tool: &RegisteredTool,
+        arguments: Map<String, Value>,
+        permission: Permission,
+    ) -> Result<Checked, Failure> {
+        let work = Arc::new(Work::new(tool.name.clone(), call.caller.clone(), call.client.clone()));
+        let context = Context { work };
+        let keeps_values = permission == Permission::NeedsConfirmation || may_join(call, tool);
+        let Accepted { decoded: body, window, findings } =
+            tool.check(arguments, &self.argument_rules, &context, keeps_values)?;
+        let adjustments = Adjustments::new(
+            &findings.defaults,
+            &findings.repairs,
+            findings.unlisted_repairs,
+            ReplyContext::max_bytes_of(tool.contract),
+        );
+        let secrets = Secrets::new(findings.secrets);
+        let reply_context =
+            Arc::new(ReplyContext::new(tool.contract, window, secrets, adjustments));
+        Ok(Checked { work: context.work, body, reply_context, values: findings.values })
+    }
+
+    /// It suggests only a tool that `caller` is shown.
+    pub(crate) fn unknown_tool(&self, caller: &Caller, name: &str) -> NotRun {
+        let listed = self.list(caller);
+        let nearest = nearest(name, listed.iter().map(ListedTool::name));
+        NotRun::UnknownTool { message: wording::unknown_name("tool", name, nearest) }
+    }
+
+    /// A task of `caller`'s. A caller who has lost the right to a tool has lost its tasks too.
+    pub(crate) async fn find_task(&self, id: &str, caller: &Caller) -> Result<Record, Failure> {
+        let record = self.tasks.find(id, caller).await?;
+        let tool = self.catalog.get(&record.tool);
+        match tool.map(|tool| self.policy.access(caller, &tool.info())) {
+            None | Some(Access::Allow | Access::Confirm) => Ok(record),
+            Some(Access::Deny(_) | Access::Hide) => Err(unknown_task()),
+        }
+    }
+}
+
+/// Whether a retry must not run beside this call, should its work outlast its reply.
+fn may_join(call: &Call<'_>, tool: &RegisteredTool) -> bool {
+    !call.caller.is_anonymous() && (tool.contract.is_task() || !tool.contract.is_safe_to_repeat())
+}
+
+impl From<Failure> for NotRun {
+    fn from(failure: Failure) -> Self {
+        Self::Refused(failure)
+    }
+}

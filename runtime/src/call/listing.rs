@@ -1,0 +1,102 @@
+//! Which tools a caller is shown.
+
+use std::sync::Arc;
+
+use super::built_in::BuiltIn;
+use super::catalog::GroupOffer;
+use super::tool::RegisteredTool;
+use super::{Dispatcher, wording};
+use crate::contract::Contract;
+use crate::schema::{BoundKeywords, Listing, tool_description};
+use crate::work::Caller;
+
+/// One entry of the tool list.
+pub(crate) struct ListedTool {
+    tool: Arc<RegisteredTool>,
+    /// For `enable_tools`, the groups that this caller may enable.
+    groups: Vec<GroupOffer>,
+}
+
+impl ListedTool {
+    fn new(tool: Arc<RegisteredTool>) -> Self {
+        Self { tool, groups: Vec::new() }
+    }
+
+    pub(crate) fn name(&self) -> &str {
+        &self.tool.name
+    }
+
+    pub(crate) fn contract(&self) -> &'static Contract {
+        self.tool.contract
+    }
+
+    pub(crate) fn is_built_in(&self) -> bool {
+        self.tool.built_in.is_some()
+    }
+
+    pub(crate) fn description(&self) -> String {
+        match self.tool.built_in {
+            Some(built_in) => {
+                wording::built_in_description(built_in, self.contract(), &self.groups)
+            }
+            None => tool_description(self.contract()),
+        }
+    }
+
+    pub(crate) fn listing(&self, keywords: BoundKeywords) -> &Listing {
+        self.tool.listing(keywords)
+    }
+}
+
+impl Dispatcher {
+    /// The tools that `caller` may see just now.
+    pub(crate) fn list(&self, caller: &Caller) -> Vec<ListedTool> {
+        let mut listed = Vec::new();
+        for tool in self.catalog.enabled() {
+            let mut entry = ListedTool::new(tool);
+            let is_shown = match entry.tool.built_in {
+                None => !entry.tool.limits.is_hidden() && self.shows(caller, &entry.tool),
+                Some(BuiltIn::TaskStatus | BuiltIn::TaskCancel) => self.may_have_tasks(caller),
+                Some(BuiltIn::EnableTools) => {
+                    entry.groups = self.groups_on_demand(caller);
+                    !entry.groups.is_empty()
+                }
+            };
+            if is_shown {
+                listed.push(entry);
+            }
+        }
+        listed
+    }
+
+    /// Every tool, whoever asks and whatever its state.
+    pub(crate) fn list_all(&self) -> Vec<ListedTool> {
+        self.catalog.all().into_iter().map(ListedTool::new).collect()
+    }
+
+    /// One entry of [`list_all`](Self::list_all).
+    pub(crate) fn describe(&self, name: &str) -> Option<ListedTool> {
+        self.catalog.get(name).map(ListedTool::new)
+    }
+
+    /// The groups that `caller` may enable, or has enabled.
+    pub(super) fn groups_on_demand(&self, caller: &Caller) -> Vec<GroupOffer> {
+        let tools = self.catalog.all();
+        let mut groups = self.catalog.groups_on_demand();
+        groups.retain(|group| {
+            tools.iter().any(|tool| tool.is_in(&group.name) && self.shows(caller, tool))
+        });
+        groups
+    }
+
+    pub(super) fn shows(&self, caller: &Caller, tool: &RegisteredTool) -> bool {
+        self.policy.lists(caller, &tool.info())
+    }
+
+    /// A task can outlive its tool, so only the policy takes the task tools off the list.
+    fn may_have_tasks(&self, caller: &Caller) -> bool {
+        let mut tools = self.catalog.all();
+        tools.retain(|tool| tool.contract.is_task());
+        tools.is_empty() || tools.iter().any(|tool| self.shows(caller, tool))
+    }
+}

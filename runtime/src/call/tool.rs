@@ -1,0 +1,142 @@
+//! A declared tool, and what it becomes once a server has it.
+
+use std::any::{Any, TypeId};
+use std::sync::{Arc, OnceLock};
+
+use futures::future::BoxFuture;
+use serde_json::{Map, Value};
+
+use super::ToolInfo;
+use super::built_in::BuiltIn;
+use super::tool_set::Member;
+use crate::contract::{Contract, Failure, Field};
+use crate::input::{Accepted, Arguments, Parameters, Rules};
+use crate::output::Returned;
+use crate::schema::{BoundKeywords, Listing};
+use crate::work::{Body, ToolLimits, panics};
+
+/// The longest tool name that clients take.
+pub(super) const MAX_NAME: usize = 64;
+
+/// Generated code that takes a call's arguments and makes a call of the tool's function.
+/// It gives `None` if the arguments have a fault.
+type Adapter = dyn Fn(&mut Arguments<'_, '_>) -> Option<Body> + Send + Sync;
+
+/// What the macro makes of a function: its contract and its adapter.
+#[derive(Clone)]
+pub struct Tool {
+    pub(crate) contract: &'static Contract,
+    pub(crate) adapter: Arc<Adapter>,
+    /// The type of a free function, by which `tools![..]` checks that it has found the right tool.
+    pub(super) function: Option<TypeId>,
+}
+
+/// What an adapter returns.
+pub fn body(is_async: bool, future: BoxFuture<'static, Returned>) -> Option<Body> {
+    Some(Body { future, is_async })
+}
+
+impl Tool {
+    pub fn new(
+        contract: &'static Contract,
+        adapter: impl Fn(&mut Arguments<'_, '_>) -> Option<Body> + Send + Sync + 'static,
+    ) -> Self {
+        Self { contract, adapter: Arc::new(adapter), function: None }
+    }
+
+    #[must_use]
+    pub fn of_function<F: 'static>(self, _: &F) -> Self {
+        Self { function: Some(TypeId::of::<F>()), ..self }
+    }
+}
+
+/// A tool in a server's catalog.
+pub(crate) struct RegisteredTool {
+    /// With any prefix.
+    pub name: Arc<str>,
+    pub contract: &'static Contract,
+    pub adapter: Arc<Adapter>,
+    pub parameters: Parameters,
+    pub group: Option<String>,
+    pub built_in: Option<BuiltIn>,
+    pub limits: ToolLimits,
+    listing_with_keywords: OnceLock<Listing>,
+    listing_without_keywords: OnceLock<Listing>,
+}
+
+impl RegisteredTool {
+    pub(crate) fn declared(member: &Member) -> Self {
+        let contract = member.tool.contract;
+        Self {
+            name: member.name.as_str().into(),
+            contract,
+            adapter: member.tool.adapter.clone(),
+            parameters: Parameters::new(contract),
+            group: member.group.as_ref().map(|group| group.name.clone()),
+            built_in: None,
+            limits: ToolLimits::new(contract),
+            listing_with_keywords: OnceLock::new(),
+            listing_without_keywords: OnceLock::new(),
+        }
+    }
+
+    pub(super) fn info(&self) -> ToolInfo<'_> {
+        ToolInfo { name: &self.name, effect: self.contract.effect, group: self.group.as_deref() }
+    }
+
+    pub(super) fn is_in(&self, group: &str) -> bool {
+        self.group.as_deref() == Some(group)
+    }
+
+    /// Made when it is first asked for.
+    pub(super) fn listing(&self, keywords: BoundKeywords) -> &Listing {
+        let listing = match keywords {
+            BoundKeywords::Included => &self.listing_with_keywords,
+            BoundKeywords::LeftOut => &self.listing_without_keywords,
+        };
+        listing.get_or_init(|| Listing::new(self.contract, &self.parameters.fields, keywords))
+    }
+
+    /// [`Parameters::check`] with this tool's adapter. A panic in it is a failure.
+    pub(crate) fn check(
+        &self,
+        arguments: Map<String, Value>,
+        rules: &Rules,
+        context: &dyn Any,
+        keeps_values: bool,
+    ) -> Result<Accepted<Body>, Failure> {
+        panics::catch_in_check(self.parameters.has_secrets, || {
+            self.parameters.check(arguments, rules, context, keeps_values, &*self.adapter)
+        })
+    }
+
+    /// What the compiler could not check: the prefixed name, and defaults that are computed.
+    pub(super) fn problems(&self) -> Vec<String> {
+        let name = &self.name;
+        let mut problems = Vec::new();
+        if !is_valid_name(name) {
+            problems.push(format!(
+                "clients refuse the tool name {name:?}: use a prefix of ASCII letters, digits and _ \
+                 that starts with a letter and keeps the name within {MAX_NAME} characters"
+            ));
+        }
+        Field::walk(self.contract.parameters, &mut |field| {
+            for (key, given) in [("default", field.default), ("example", field.example)] {
+                let Some((given, trial)) = given.zip(field.trial) else { continue };
+                problems.extend(trial(field, given.to_json()).into_iter().map(|fault| {
+                    format!(
+                        "tool `{name}` would refuse its own {key}: {fault}. Change the {key} or the bounds; \
+                         one that is no literal and no variant name must implement Serialize",
+                    )
+                }));
+            }
+        });
+        problems
+    }
+}
+
+fn is_valid_name(name: &str) -> bool {
+    name.len() <= MAX_NAME
+        && name.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')
+        && name.chars().all(|c| c.is_ascii_alphanumeric() || "_-".contains(c))
+}

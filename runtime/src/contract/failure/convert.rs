@@ -1,0 +1,111 @@
+//! Errors to failures: what `?` does.
+
+use std::any::Any;
+use std::error::Error;
+use std::{fmt, io};
+
+use super::{Failure, wording};
+
+/// How many sources of an error are followed, since a chain of them can loop.
+const MAX_CHAIN: usize = 32;
+
+/// An error type whose every case has a class and a remedy. Derive it.
+pub trait ToolFailure {
+    /// The failure that the model is shown for this error.
+    fn to_failure(&self) -> Failure;
+}
+
+/// Recognises one derived [`ToolFailure`] behind a `dyn Error`.
+pub struct Classifier(pub(crate) fn(&(dyn Error + 'static)) -> Option<Failure>);
+
+inventory::collect!(Classifier);
+
+impl<E> From<E> for Failure
+where
+    E: Into<Box<dyn Error + Send + Sync>> + 'static,
+{
+    fn from(error: E) -> Self {
+        // Boxed, an `anyhow::Error` no longer downcasts to the error inside it.
+        match (&error as &dyn Any).downcast_ref::<anyhow::Error>() {
+            Some(error) => classify(error.as_ref()),
+            None => classify(&*error.into()),
+        }
+    }
+}
+
+fn classify(error: &(dyn Error + 'static)) -> Failure {
+    match chain(error).find_map(derived) {
+        Some(failure) if failure.inner.log_text.is_none() && error.source().is_none() => failure,
+        Some(failure) => failure.logging(chain_text(error)),
+        None => {
+            let mut kinds =
+                chain(error).filter_map(|link| Some(link.downcast_ref::<io::Error>()?.kind()));
+            let failure = kinds.find_map(wording::io_failure).unwrap_or_else(wording::internal);
+            failure.logging(chain_text(error))
+        }
+    }
+}
+
+/// The failure for `error`, if its type derives [`ToolFailure`].
+fn derived(error: &(dyn Error + 'static)) -> Option<Failure> {
+    // The `source` of an `io::Error` skips the error that it wraps.
+    let wrapped = error.downcast_ref::<io::Error>().and_then(io::Error::get_ref);
+    let error = wrapped.map_or(error, |wrapped| wrapped as _);
+    inventory::iter::<Classifier>().find_map(|classifier| classifier.0(error))
+}
+
+fn chain<'a>(error: &'a (dyn Error + 'static)) -> impl Iterator<Item = &'a (dyn Error + 'static)> {
+    std::iter::successors(Some(error), |link| (*link).source()).take(MAX_CHAIN)
+}
+
+pub(super) fn chain_text(error: &(dyn Error + 'static)) -> String {
+    let links: Vec<_> = chain(error).map(ToString::to_string).collect();
+    links.join(": ")
+}
+
+/// Passes an error's own text on to the model, where that text is what it needs.
+///
+/// ```
+/// use failure_first::prelude::*;
+///
+/// let failure = "12x".parse::<u32>().or_rejected("Send digits only.").unwrap_err();
+/// assert_eq!(failure.to_string(), "EXEC_REJECTED: invalid digit found in string. Send digits only.");
+/// ```
+pub trait OrRejected<T>: sealed::Sealed {
+    /// Makes an error `EXEC_REJECTED`, with the error's `Display` as the cause.
+    fn or_rejected(self, remedy: impl Into<String>) -> Result<T, Failure>;
+}
+
+impl<T, E: fmt::Display> OrRejected<T> for Result<T, E> {
+    fn or_rejected(self, remedy: impl Into<String>) -> Result<T, Failure> {
+        // The alternate form of an `anyhow::Error` has its whole chain.
+        self.map_err(|error| Failure::rejected(format!("{error:#}"), remedy))
+    }
+}
+
+mod sealed {
+    pub trait Sealed {}
+
+    impl<T, E> Sealed for Result<T, E> {}
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::contract::Code;
+
+    #[test]
+    fn an_io_error_is_classed_by_its_kind_anywhere_in_the_chain() {
+        let error =
+            anyhow::Error::from(io::Error::from(io::ErrorKind::NotFound)).context("reading");
+        assert_eq!(Failure::from(error).code(), Code::ExecNotFound);
+    }
+
+    #[test]
+    fn the_text_of_an_error_is_for_the_log_alone() {
+        let failure = Failure::from("password rejected");
+        assert_eq!(failure.code(), Code::ExecInternal);
+        assert_eq!(failure.cause(), "the tool has a fault of its own");
+        assert_eq!(failure.inner.log_text.as_deref(), Some("password rejected"));
+    }
+}

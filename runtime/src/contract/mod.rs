@@ -1,0 +1,20 @@
+//! What a tool declares, and how it fails: the words that every other layer shares.
+
+mod bounds;
+pub mod checklist;
+mod cursor;
+mod failure;
+mod field;
+pub(crate) mod text;
+mod tool;
+mod window;
+pub(crate) mod wording;
+
+pub use bounds::{Bounds, Literal, Number, Pattern};
+pub(crate) use cursor::{Cursor, MAX_OFFSET};
+pub use failure::{Classifier, Code, Failure, OrRejected, ToolFailure};
+pub(crate) use failure::{Fault, Retry, Stage};
+pub use field::{Derived, Field, Form, Layout, Shape, Variant};
+pub(crate) use tool::SchemaOf;
+pub use tool::{Breaker, Contract, Effect, Keep, Output, OutputKind, Paging, Rate, Timeout};
+pub use window::Window;

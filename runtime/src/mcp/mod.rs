@@ -1,0 +1,34 @@
+//! The protocol. This is the only layer that knows rmcp: it translates requests for the
+//! dispatcher, and its answers back.
+
+mod connection;
+mod convert;
+mod documents;
+mod handle;
+mod handler;
+#[cfg(feature = "http")]
+mod http;
+mod native_tasks;
+mod notify;
+mod router;
+mod server;
+#[cfg(any(feature = "stdio", feature = "http"))]
+mod serving;
+#[cfg(feature = "stdio")]
+mod stdio;
+mod tools;
+mod wording;
+mod wrapped;
+
+use rmcp::RoleServer;
+use rmcp::model::ErrorData;
+
+pub use self::handle::Handle;
+#[cfg(feature = "http")]
+pub use self::http::Http;
+pub use self::server::Server;
+
+type RequestContext = rmcp::service::RequestContext<RoleServer>;
+
+/// An `Err` is a JSON-RPC error.
+type McpResult<T> = Result<T, ErrorData>;

@@ -1,0 +1,215 @@
+//! [`Server`], and the builder methods that set up its parts.
+
+use std::fmt;
+use std::sync::Arc;
+use std::time::Duration;
+
+use rmcp::ServerHandler;
+
+use super::Handle;
+use super::convert::ListOptions;
+use super::documents::Documents;
+use super::wrapped::Wrapped;
+use crate::call::{Access, Dispatcher, ToolInfo, ToolSet};
+use crate::error::Error;
+use crate::schema::BoundKeywords;
+use crate::tasks::{TaskStore, Tasks};
+use crate::work::Caller;
+
+/// An MCP server that enforces the contracts of its tools.
+///
+/// It implements rmcp's [`ServerHandler`], so it runs on any rmcp transport. A clone is the same
+/// server: it shares the tools, the limits and the tasks.
+///
+/// ```no_run
+/// use failure_first::prelude::*;
+///
+/// # async fn run() -> Result<(), failure_first::Error> {
+/// Server::new("rules", "1.0.0").with_tools(tools![]).read_only().serve_stdio().await
+/// # }
+/// ```
+#[derive(Clone)]
+#[must_use]
+pub struct Server {
+    pub(super) settings: Arc<Settings>,
+    /// The tools, and all that governs a call of one.
+    pub(crate) dispatcher: Arc<Dispatcher>,
+    /// The prompts and resources that were added through a handle.
+    pub(super) documents: Arc<Documents>,
+    /// The author's own rmcp handler, if there is one.
+    pub(crate) wrapped: Wrapped,
+}
+
+/// The settings that only the protocol and the transports read.
+#[derive(Clone)]
+pub(super) struct Settings {
+    pub name: String,
+    pub version: String,
+    pub instructions: Option<String>,
+    pub list_options: ListOptions,
+    /// The caller of every request that does not come over HTTP.
+    pub caller: Caller,
+    /// False for tools in another server's router, which would not pass `tasks/get` on.
+    pub has_native_tasks: bool,
+    pub shutdown_grace: Duration,
+    #[cfg(feature = "http")]
+    pub http: super::Http,
+}
+
+impl Server {
+    /// A server without tools. Clients are shown `name` and `version`.
+    pub fn new(name: impl Into<String>, version: impl Into<String>) -> Self {
+        let settings = Settings {
+            name: name.into(),
+            version: version.into(),
+            instructions: None,
+            list_options: ListOptions {
+                keywords: BoundKeywords::Included,
+                has_contract_meta: true,
+            },
+            caller: Caller::default(),
+            has_native_tasks: true,
+            shutdown_grace: Duration::from_secs(3),
+            #[cfg(feature = "http")]
+            http: super::Http::default(),
+        };
+        Self {
+            dispatcher: Arc::new(Dispatcher::new(&settings.name)),
+            settings: Arc::new(settings),
+            documents: Arc::default(),
+            wrapped: Wrapped::default(),
+        }
+    }
+
+    /// A change through this, or through `dispatcher_mut`, does not reach earlier clones.
+    pub(super) fn settings_mut(&mut self) -> &mut Settings {
+        Arc::make_mut(&mut self.settings)
+    }
+
+    fn dispatcher_mut(&mut self) -> &mut Dispatcher {
+        Arc::make_mut(&mut self.dispatcher)
+    }
+
+    /// Adds tools. A name that is taken is an error when the server [starts](Self::check).
+    pub fn with_tools(self, tools: ToolSet) -> Self {
+        self.dispatcher.catalog.add_or_keep_error(tools);
+        self
+    }
+
+    /// Tells the model how to use the server as a whole.
+    pub fn with_instructions(mut self, instructions: impl Into<String>) -> Self {
+        self.settings_mut().instructions = Some(instructions.into());
+        self
+    }
+
+    /// Serves an existing rmcp handler beside this server's tools. Its prompts, resources and
+    /// plain tools keep working, and the policy covers its tools too, by their annotations.
+    pub fn wrapping(mut self, handler: impl ServerHandler) -> Self {
+        self.wrapped = Wrapped::new(handler);
+        self
+    }
+
+    /// Decides, for each caller and tool, whether it is listed, refused, or needs confirmation.
+    /// Of several policies, the strictest answer holds.
+    ///
+    /// ```
+    /// use failure_first::{Access, Effect, Server};
+    ///
+    /// let server = Server::new("files", "1.0.0").with_policy(|caller, tool| match tool.effect() {
+    ///     Effect::ReadOnly => Access::Allow,
+    ///     _ if !caller.has_role("editor") => Access::Hide,
+    ///     Effect::Destructive => Access::Confirm,
+    ///     _ => Access::Allow,
+    /// });
+    /// ```
+    pub fn with_policy(
+        mut self,
+        policy: impl Fn(&Caller, &ToolInfo<'_>) -> Access + Send + Sync + 'static,
+    ) -> Self {
+        self.dispatcher_mut().policy.rules.push(Arc::new(policy));
+        self
+    }
+
+    /// Lists only the tools that are `read_only`, and refuses the others with `EXEC_DENIED`.
+    pub fn read_only(mut self) -> Self {
+        self.dispatcher_mut().policy.is_read_only = true;
+        self
+    }
+
+    /// Says who the client of a transport other than HTTP is. Without this, all such clients are
+    /// one caller, so give a clone its own caller for each connection that you accept yourself.
+    pub fn with_caller(mut self, caller: Caller) -> Self {
+        self.settings_mut().caller = caller;
+        self
+    }
+
+    /// Sets where tasks are kept. The default is [`TaskStore::memory`].
+    pub fn with_task_store(mut self, store: TaskStore) -> Self {
+        self.dispatcher_mut().tasks = Arc::new(Tasks::new(&store, &self.settings.name));
+        self
+    }
+
+    /// Caps the calls that run at once, of all tools, tasks and stuck work included. Past it, a
+    /// call gets `EXEC_BUSY`. A body that blocks holds a thread, so this caps those too.
+    /// The default is 256.
+    pub fn with_max_running(mut self, calls: usize) -> Self {
+        self.dispatcher_mut().concurrency.max = calls;
+        self
+    }
+
+    /// Caps the size of a call's arguments as compact JSON. The default is 4 MiB.
+    pub fn with_max_argument_bytes(mut self, bytes: usize) -> Self {
+        self.dispatcher_mut().argument_rules.size.bytes = bytes;
+        self
+    }
+
+    /// Caps how deep lists and objects nest in a call's arguments. The default is 32.
+    pub fn with_max_argument_depth(mut self, levels: usize) -> Self {
+        self.dispatcher_mut().argument_rules.size.depth = levels;
+        self
+    }
+
+    /// Adds keys that some client puts in the arguments by itself, and that are dropped without a
+    /// word. `toolCallId` and `wait_for_previous` are always dropped, except by a `strict` tool.
+    pub fn with_ignored_keys(mut self, keys: impl IntoIterator<Item: Into<String>>) -> Self {
+        self.dispatcher_mut().argument_rules.ignored_keys.extend(keys.into_iter().map(Into::into));
+        self
+    }
+
+    /// Sets how long running work may go on at shutdown before it is stopped. The default is 3 seconds.
+    pub fn with_shutdown_grace(mut self, grace: Duration) -> Self {
+        self.settings_mut().shutdown_grace = grace;
+        self
+    }
+
+    /// Leaves bound keywords, `default` and `additionalProperties` out of input schemas, for model
+    /// providers that refuse them. The descriptions still state the bounds, and they are still enforced.
+    pub fn without_bound_keywords(mut self) -> Self {
+        self.settings_mut().list_options.keywords = BoundKeywords::LeftOut;
+        self
+    }
+
+    /// Leaves `_meta["failure-first/contract"]` out of the tool list.
+    pub fn without_contract_meta(mut self) -> Self {
+        self.settings_mut().list_options.has_contract_meta = false;
+        self
+    }
+
+    /// A handle that changes the tools, prompts and resources while the server runs.
+    pub fn handle(&self) -> Handle {
+        self.documents.note_handle();
+        Handle::new(self.clone())
+    }
+
+    /// Finds what keeps the server from starting: a name that is taken or that clients refuse, or
+    /// a default that its own tool would refuse. Serving does this first.
+    pub fn check(&self) -> Result<(), Error> {
+        self.dispatcher.catalog.check(|name| self.wrapped.has_tool(name))
+    }
+}
+
+impl fmt::Debug for Server {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("Server").field("name", &self.settings.name).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,165 @@
+//! `tools/list` and `tools/call`, for the dispatcher's tools and those of a wrapped handler.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use rmcp::model::{
+    CacheScope, CallToolRequestParams, CallToolResponse, CallToolResult, ErrorData,
+    ListToolsResult, PaginatedRequestParams,
+};
+
+use super::connection::{Connection, caller_of, input_required};
+use super::wrapped::{Handler, find_tool, is_first_page};
+use super::{McpResult, RequestContext, Server, convert, native_tasks};
+use crate::call::{Call, NotRun, Permission, ToolInfo, confirm_unchecked};
+use crate::contract::Effect;
+use crate::output::{Ran, Reply};
+use crate::tasks::Answer;
+use crate::work::log;
+
+/// Who answered a call.
+enum Answered {
+    Ours(Answer),
+    Wrapped(McpResult<CallToolResponse>),
+}
+
+/// Our tools come first, on the first page. The pages themselves are the wrapped handler's.
+pub(super) async fn list(
+    server: &Server,
+    page: Option<PaginatedRequestParams>,
+    context: RequestContext,
+) -> McpResult<ListToolsResult> {
+    let dispatcher = &server.dispatcher;
+    let caller = caller_of(&context, &server.settings);
+    let is_first_page = is_first_page(page.as_ref());
+    let mut list = match server.wrapped.with_tools() {
+        Some(handler) => handler.list_tools(page, context).await?,
+        None => ListToolsResult::with_all_items(Vec::new()),
+    };
+    list.tools.retain(|tool| {
+        let info = ToolInfo::foreign(&tool.name, convert::effect_of(tool));
+        !dispatcher.catalog.masks(&tool.name) && dispatcher.policy.lists(&caller, &info)
+    });
+    if is_first_page {
+        let ours = dispatcher.list(&caller);
+        list.tools
+            .splice(..0, ours.iter().map(|tool| convert::tool(tool, server.settings.list_options)));
+    }
+    if !dispatcher.policy.rules.is_empty() {
+        list.cache_scope = Some(CacheScope::Private);
+    }
+    Ok(list)
+}
+
+/// Answers a call and logs it, even if a policy or a wrapped tool panics.
+pub(super) async fn call(
+    server: &Server,
+    request: CallToolRequestParams,
+    mut context: RequestContext,
+) -> McpResult<CallToolResponse> {
+    let started = Instant::now();
+    let name = request.name.clone();
+    let to_result = result_writer(&mut context);
+    let reply = match convert::catch_panic(&name, route(server, request, context)).await {
+        Ok(Ok(Answered::Ours(Answer::Reply(reply)))) => reply,
+        Ok(Err(NotRun::Refused(failure))) => {
+            Reply::error(convert::redacted(failure, &name), Ran::No)
+        }
+        Err(panic) => Reply::error(panic, Ran::WithEffects),
+        Ok(Ok(Answered::Ours(Answer::Task(record)))) => {
+            log::call(&name, None, started.elapsed());
+            return Ok(native_tasks::created(server, &record).into());
+        }
+        Ok(Err(NotRun::Unconfirmed(question))) => {
+            log::call(&name, None, started.elapsed());
+            return Ok(input_required(question).into());
+        }
+        Ok(Ok(Answered::Wrapped(response))) => return pass_on(&name, response, started),
+        Ok(Err(NotRun::UnknownTool { message })) => {
+            return pass_on(&name, Err(ErrorData::invalid_params(message, None)), started);
+        }
+    };
+    log::call(&name, reply.code(), started.elapsed());
+    Ok(to_result(&reply).into())
+}
+
+/// Gives the call to the dispatcher, unless only a wrapped handler can have the tool.
+async fn route(
+    server: &Server,
+    mut request: CallToolRequestParams,
+    context: RequestContext,
+) -> Result<Answered, NotRun> {
+    if !server.dispatcher.catalog.contains(&request.name)
+        && let Some(handler) = server.wrapped.with_tools()
+    {
+        return Box::pin(call_wrapped(server, handler, request, context)).await;
+    }
+    let arguments = request.arguments.take().unwrap_or_default();
+    let call = to_call(server, &request, context);
+    server.dispatcher.call(&call, arguments).await.map(Answered::Ours)
+}
+
+/// A wrapped tool is under the policy, and no more than that.
+async fn call_wrapped(
+    server: &Server,
+    handler: &dyn Handler,
+    mut request: CallToolRequestParams,
+    context: RequestContext,
+) -> Result<Answered, NotRun> {
+    let dispatcher = &server.dispatcher;
+    let caller = caller_of(&context, &server.settings);
+    // Finding the tool may take several requests, and without a policy its effect does not matter.
+    let effect = if dispatcher.policy.allows_all() {
+        Effect::Destructive
+    } else {
+        let tool = find_tool(handler, &request.name, &context).await;
+        convert::effect_of(&tool.ok_or_else(|| dispatcher.unknown_tool(&caller, &request.name))?)
+    };
+    if dispatcher.allow_foreign(&caller, &request.name, effect)? == Permission::NeedsConfirmation {
+        let call = to_call(server, &request, context.clone());
+        confirm_unchecked(&call, request.arguments.as_ref()).await?;
+        // The question was ours, so the handler is not shown the answer.
+        request.input_responses = None;
+        request.request_state = None;
+    }
+    Ok(Answered::Wrapped(handler.call_tool(request, context).await))
+}
+
+fn to_call<'a>(
+    server: &Server,
+    request: &'a CallToolRequestParams,
+    context: RequestContext,
+) -> Call<'a> {
+    Call {
+        tool: &request.name,
+        caller: caller_of(&context, &server.settings),
+        client: Arc::new(Connection::new(context, &server.settings).with_answer_in(request)),
+    }
+}
+
+/// Logs a response that is no reply of ours, and returns it.
+fn pass_on(
+    name: &str,
+    response: McpResult<CallToolResponse>,
+    started: Instant,
+) -> McpResult<CallToolResponse> {
+    let code = match &response {
+        Ok(CallToolResponse::Complete(result)) if result.is_error == Some(true) => "TOOL_ERROR",
+        Ok(_) => "OK",
+        Err(_) => "PROTOCOL_ERROR",
+    };
+    log::passed_on(name, code, started.elapsed());
+    response
+}
+
+/// How to make the result of this request. Our stdio transport has a quicker way, and marks the
+/// requests that it has read. The mark is taken off, so that a wrapped handler which calls a tool
+/// of ours gets a whole result to look at.
+#[cfg_attr(not(feature = "stdio"), expect(unused_variables))]
+fn result_writer(context: &mut RequestContext) -> fn(&Reply) -> CallToolResult {
+    #[cfg(feature = "stdio")]
+    if context.extensions.remove::<super::stdio::verbatim::Verbatim>().is_some() {
+        return super::stdio::verbatim::result;
+    }
+    convert::result
+}

@@ -1,0 +1,36 @@
+//! What is said when a request, or a question to the user, comes to nothing.
+
+use crate::contract::{Code, Failure};
+
+pub(super) fn not_confirmed() -> Failure {
+    Failure::denied(
+        "the user did not allow this call",
+        "Do not retry; ask the user what they want instead.",
+    )
+}
+
+pub(super) fn cannot_confirm() -> Failure {
+    Failure::denied(
+        "this call needs the user's confirmation, and this client cannot ask for it",
+        "Ask the user to do it themselves, or to use a client that supports elicitation.",
+    )
+}
+
+pub(super) fn confirmation_timed_out() -> Failure {
+    Failure::unavailable(
+        "the user has not confirmed this call in time",
+        "Ask the user to watch for the prompt, then retry.",
+    )
+}
+
+#[cfg(feature = "stdio")]
+pub(super) fn unreadable_request(max_bytes: usize) -> String {
+    format!(
+        "The request is not valid JSON-RPC, nests too deep, or is longer than {max_bytes} bytes. \
+         Nothing was run. Retry with smaller, flatter arguments."
+    )
+}
+
+pub(super) fn prompt_argument_missing(name: &str) -> Failure {
+    Failure::new(Code::ParamMissing, format!("the argument '{name}' is required"), "Retry with it.")
+}

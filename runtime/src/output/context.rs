@@ -1,0 +1,134 @@
+//! Everything that goes into the reply to one call, other than the value that the tool returns.
+
+use std::sync::Mutex;
+
+use super::partial::PartialSlot;
+use super::shorten::{head_end, size};
+use super::{Adjustments, Data, JOINED_BYTES, Remarks, Secrets, Success, wording};
+use crate::contract::{Contract, Failure, Window};
+use crate::sync::lock;
+
+pub(crate) struct ReplyContext {
+    pub contract: &'static Contract,
+    pub secrets: Secrets,
+    pub adjustments: Adjustments,
+    pub(super) window: Window,
+    /// The room for a success. See [`Self::max_bytes_of`].
+    pub(super) max_bytes: usize,
+    pub(super) partial: PartialSlot,
+    /// What the body gave to `Context::hint`.
+    hint: Mutex<Option<String>>,
+}
+
+impl ReplyContext {
+    pub(crate) fn new(
+        contract: &'static Contract,
+        window: Window,
+        secrets: Secrets,
+        adjustments: Adjustments,
+    ) -> Self {
+        Self {
+            contract,
+            secrets,
+            adjustments,
+            window,
+            max_bytes: Self::max_bytes_of(contract),
+            partial: PartialSlot::default(),
+            hint: Mutex::default(),
+        }
+    }
+
+    /// The tool's `max_bytes`, less the room to say later that a retry has joined its task.
+    pub(crate) fn max_bytes_of(contract: &Contract) -> usize {
+        if contract.is_task() { contract.max_bytes - JOINED_BYTES } else { contract.max_bytes }
+    }
+
+    pub(crate) fn set_hint(&self, hint: String) {
+        *lock(&self.hint) = Some(hint);
+    }
+
+    /// A success with this call's adjustments.
+    pub(super) fn success(
+        &self,
+        notice: Option<String>,
+        data: Data,
+        hint: Option<&str>,
+    ) -> Success {
+        Success {
+            hint: hint.map(str::to_owned),
+            adjustments: self.adjustments.clone(),
+            ..Success::new(notice, data)
+        }
+    }
+
+    /// The one hint of a reply: `hints` and then the body's own, redacted and cut to fit.
+    pub(super) fn hint(&self, hints: &[Option<&str>]) -> Option<String> {
+        let of_body = lock(&self.hint);
+        let hints: Vec<_> = hints.iter().copied().chain([of_body.as_deref()]).flatten().collect();
+        let hint = hints.join(" ");
+        if hint.is_empty() {
+            return None;
+        }
+        let hint = self.secrets.redact(&hint);
+        let room = self.room_for_a_remark();
+        if size(&hint, room) <= room {
+            return Some(hint.into_owned());
+        }
+        Some(format!("{}...", &hint[..head_end(&hint, room - "...".len())]))
+    }
+
+    /// The sentence for a source that says that it left something out.
+    pub(super) fn source_cut(&self, remarks: &Remarks) -> Option<String> {
+        let reason = self.secrets.redact(remarks.cut.as_deref()?);
+        Some(wording::source_cut(&reason, self.room_for_a_remark()))
+    }
+
+    pub(super) fn too_large(&self) -> Failure {
+        wording::output_too_large(self.contract.max_bytes)
+    }
+
+    pub(super) fn room_for_a_remark(&self) -> usize {
+        room_for_a_remark(self.max_bytes)
+    }
+
+    /// The room for an account of partial work, which shares an error reply with its faults.
+    pub(super) fn room_for_a_partial(&self) -> usize {
+        self.max_bytes.saturating_sub(400).max(400)
+    }
+}
+
+/// The room for each of a hint, a cause in a notice, and the adjustments.
+pub(super) fn room_for_a_remark(max_bytes: usize) -> usize {
+    (max_bytes / 5).min(2_000)
+}
+
+#[cfg(test)]
+impl ReplyContext {
+    /// For a call of `contract` whose only secret is `hunter2`.
+    pub(super) fn example(contract: &'static Contract, window: Window) -> Self {
+        Self::new(contract, window, Secrets::new(vec!["hunter2".into()]), Adjustments::default())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::contract::OutputKind;
+
+    const VALUE: Contract = Contract::example(OutputKind::Value);
+
+    #[test]
+    fn hints_are_joined_and_redacted() {
+        let context = ReplyContext::example(&VALUE, Window::default());
+        assert_eq!(context.hint(&[None]), None);
+        context.set_hint("Not hunter2.".into());
+        assert_eq!(context.hint(&[None, Some("First.")]).as_deref(), Some("First. Not [secret]."));
+    }
+
+    #[test]
+    fn a_hint_takes_at_most_a_fifth_of_the_reply() {
+        let context = ReplyContext::example(&VALUE, Window::default());
+        let hint = context.hint(&[Some(&"x".repeat(200))]);
+        assert_eq!(hint, Some(format!("{}...", "x".repeat(99))));
+    }
+}

@@ -1,0 +1,188 @@
+//! A reply that says that the call failed: lines for the model, and the same facts for programs.
+
+use serde_json::{Map, Value, json};
+
+use super::{JsonText, wording};
+use crate::contract::{Code, Contract, Failure, Fault, Retry};
+
+#[derive(Clone, Debug)]
+pub(crate) struct ErrorReply {
+    content: Content,
+    is_joined: bool,
+}
+
+#[derive(Clone, Debug)]
+enum Content {
+    Failure {
+        failure: Failure,
+        ran: Ran,
+        /// What the work had done when it failed.
+        partial: Option<JsonText>,
+    },
+    /// As a task store gave it back. Another release may have written it, so it is not reworded.
+    #[cfg(feature = "redis")]
+    Stored { text: String, facts: Map<String, Value> },
+}
+
+/// Whether the tool ran, and what it may then have done. It decides whether a retry is safe.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Ran {
+    No,
+    ReadOnly,
+    Idempotent,
+    WithEffects,
+}
+
+impl Ran {
+    /// For a tool that has started.
+    pub(crate) fn of(contract: &Contract) -> Self {
+        if contract.is_read_only() {
+            Self::ReadOnly
+        } else if contract.idempotent {
+            Self::Idempotent
+        } else {
+            Self::WithEffects
+        }
+    }
+}
+
+impl ErrorReply {
+    pub(crate) fn new(failure: Failure, ran: Ran, partial: Option<JsonText>) -> Self {
+        Self { content: Content::Failure { failure, ran, partial }, is_joined: false }
+    }
+
+    /// From what [`to_text`](Self::to_text) and [`to_facts`](Self::to_facts) once gave.
+    #[cfg(feature = "redis")]
+    pub(crate) fn stored(text: String, facts: Map<String, Value>) -> Self {
+        Self { content: Content::Stored { text, facts }, is_joined: false }
+    }
+
+    pub(super) fn code(&self) -> Code {
+        match &self.content {
+            Content::Failure { failure, .. } => failure.code(),
+            #[cfg(feature = "redis")]
+            Content::Stored { facts, .. } => {
+                let code = facts.get("code").and_then(Value::as_str);
+                code.and_then(Code::parse).unwrap_or(Code::ExecInternal)
+            }
+        }
+    }
+
+    pub(super) fn note_joined(&mut self) {
+        self.is_joined = true;
+    }
+
+    /// The text that the model reads.
+    pub(crate) fn to_text(&self) -> String {
+        let mut text = match &self.content {
+            Content::Failure { failure, ran, partial } => text(failure, *ran, partial.as_ref()),
+            #[cfg(feature = "redis")]
+            Content::Stored { text, .. } => text.clone(),
+        };
+        if self.is_joined {
+            text.extend([" ", wording::JOINED]);
+        }
+        text
+    }
+
+    /// What goes in `_meta["failure-first/failure"]`.
+    pub(crate) fn to_facts(&self) -> Map<String, Value> {
+        let mut facts = match &self.content {
+            Content::Failure { failure, ran, partial } => facts(failure, *ran, partial.as_ref()),
+            #[cfg(feature = "redis")]
+            Content::Stored { facts, .. } => facts.clone(),
+        };
+        if self.is_joined {
+            facts.insert("joined".into(), true.into());
+        }
+        facts
+    }
+}
+
+fn retry(failure: &Failure, ran: Ran) -> Retry {
+    let by_effect = if ran == Ran::WithEffects { Retry::Unsafe } else { Retry::Safe };
+    failure.inner.retry.or(failure.code().retry()).unwrap_or(by_effect)
+}
+
+fn text(failure: &Failure, ran: Ran, partial: Option<&JsonText>) -> String {
+    let mut lines: Vec<_> = failure.faults().map(Fault::to_string).collect();
+    if failure.inner.unlisted_faults > 0 {
+        lines.push(wording::more_faults(failure.inner.unlisted_faults));
+    }
+    if let Some(partial) = partial {
+        lines.push(wording::partial_line(partial.as_str()));
+    }
+    let retry = retry(failure, ran);
+    lines.push(wording::closing_line(failure.code(), ran, retry, failure.inner.retry_after));
+    lines.join("\n")
+}
+
+fn facts(failure: &Failure, ran: Ran, partial: Option<&JsonText>) -> Map<String, Value> {
+    let faults = failure.faults().map(|Fault { code, field, message, fix }| {
+        json!({"code": code.as_str(), "field": field, "message": message, "fix": fix})
+    });
+    let mut facts = Map::new();
+    let mut add = |name: &str, value: Value| facts.insert(name.to_owned(), value);
+    add("code", failure.code().as_str().into());
+    add("stage", failure.code().stage().as_str().into());
+    add("retry", json!(retry(failure, ran)));
+    add("faults", faults.collect());
+
+    let inner = &failure.inner;
+    if inner.unlisted_faults > 0 {
+        add("more_faults", inner.unlisted_faults.into());
+    }
+    if let Some(wait) = inner.retry_after {
+        let millis = wait.as_nanos().div_ceil(1_000_000);
+        add("retry_after_ms", u64::try_from(millis).unwrap_or(u64::MAX).into());
+    }
+    if let Some(id) = &inner.task_id {
+        add("task_id", id.as_str().into());
+    }
+    if let Some(incident) = &inner.incident {
+        add("incident", incident.as_str().into());
+    }
+    if let Some(partial) = partial {
+        add("partial", partial.to_value().unwrap_or_default());
+    }
+    facts
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use super::*;
+
+    #[test]
+    fn where_the_code_does_not_tell_the_effect_decides_whether_a_retry_is_safe() {
+        let retry_of = |ran| retry(&Failure::internal("oops"), ran);
+        assert_eq!(retry_of(Ran::ReadOnly), Retry::Safe);
+        assert_eq!(retry_of(Ran::Idempotent), Retry::Safe);
+        assert_eq!(retry_of(Ran::WithEffects), Retry::Unsafe);
+        assert_eq!(retry(&Failure::denied("no", "Ask."), Ran::WithEffects), Retry::Never);
+    }
+
+    #[test]
+    fn the_text_and_the_facts_say_the_same() {
+        let wait = Duration::from_micros(1_000_001);
+        let failure = Failure::unavailable("it is down", "Wait").retry_after(wait);
+        let reply = ErrorReply::new(failure, Ran::ReadOnly, Some(JsonText::of(&[1, 2])));
+        assert_eq!(
+            reply.to_text(),
+            "EXEC_UNAVAILABLE: it is down. Wait.\n\
+             PARTIAL: [1,2]\n\
+             Stage: execution. Nothing was changed. Retry in 1s."
+        );
+        let fault = json!({"code": "EXEC_UNAVAILABLE", "field": null, "message": "it is down", "fix": "Wait"});
+        let expected = json!({
+            "code": "EXEC_UNAVAILABLE",
+            "stage": "execution",
+            "retry": "later",
+            "faults": [fault],
+            "retry_after_ms": 1001,
+            "partial": [1, 2],
+        });
+        assert_eq!(Value::from(reply.to_facts()), expected);
+    }
+}

@@ -1,0 +1,47 @@
+//! The answer to a call, in a form that knows no protocol.
+
+use super::{ErrorReply, Ran, Returned, ReturnedKind, Success, ToolOutput};
+use crate::contract::{Code, Failure, Output, OutputKind};
+
+#[derive(Clone, Debug)]
+pub(crate) enum Reply {
+    Success(Box<Success>),
+    Error(ErrorReply),
+}
+
+impl Reply {
+    /// `failure` must be fit to show: either the library's own, or redacted.
+    pub(crate) fn error(failure: Failure, ran: Ran) -> Self {
+        Self::Error(ErrorReply::new(failure, ran, None))
+    }
+
+    /// `None` for a success.
+    pub(crate) fn code(&self) -> Option<Code> {
+        match self {
+            Self::Success(_) => None,
+            Self::Error(error) => Some(error.code()),
+        }
+    }
+
+    /// The same reply for a retry, which joined the call that it was made for and did not run.
+    pub(crate) fn joined(mut self) -> Self {
+        match &mut self {
+            Self::Success(success) => success.note_joined(),
+            Self::Error(error) => error.note_joined(),
+        }
+        self
+    }
+}
+
+impl From<Success> for Reply {
+    fn from(success: Success) -> Self {
+        Self::Success(Box::new(success))
+    }
+}
+
+/// What the built-in tools return.
+#[diagnostic::do_not_recommend]
+impl ToolOutput for Reply {
+    const OUTPUT: Output = Output::new(OutputKind::Relayed, None);
+    const ERASE: fn(Self) -> Returned = |reply| Returned(ReturnedKind::Relayed(reply));
+}

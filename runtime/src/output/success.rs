@@ -1,0 +1,275 @@
+//! A successful reply: the data, and the envelope of members that say what was cut.
+
+use serde_json::{Value, json};
+
+use super::json_text::{Measured, Object};
+use super::{Adjustments, JsonText, wording};
+
+/// The most that [`Success::note_joined`] adds to the size of a success.
+pub(crate) const JOINED_BYTES: usize = r#","notice":"""#.len() + wording::JOINED.len();
+
+/// It is written as one JSON object, with the members in this order.
+#[derive(Clone, Debug)]
+pub(crate) struct Success {
+    pub is_complete: bool,
+    pub notice: Option<String>,
+    pub data: Data,
+    pub hint: Option<String>,
+    pub adjustments: Adjustments,
+}
+
+/// The members that depend on the return type. docs/replies.md says what each means.
+#[derive(Clone, Debug)]
+pub(crate) enum Data {
+    List {
+        returned: u64,
+        total: Option<u64>,
+        next_offset: Option<u64>,
+        next_cursor: Option<String>,
+        /// The offsets of the items that are too large for any page.
+        omitted: Vec<u64>,
+        meta: Option<JsonText>,
+        items: JsonText,
+    },
+    Text {
+        total_bytes: Option<u64>,
+        next_offset: Option<u64>,
+        text: String,
+    },
+    Value(JsonText),
+    Batch {
+        total: u64,
+        omitted: Omitted,
+        failed: JsonText,
+        succeeded: JsonText,
+    },
+    Media(Vec<Block>),
+    /// A handle to a task, in place of its result.
+    Task {
+        id: String,
+        status: TaskStatus,
+        progress: Option<Progress>,
+    },
+    /// Every member after `notice`, as a task store gave it back.
+    #[cfg(feature = "redis")]
+    Stored {
+        members: Vec<(String, JsonText)>,
+        blocks: Vec<Block>,
+    },
+}
+
+/// How many outcomes of a batch did not fit.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Omitted {
+    pub failed: usize,
+    pub succeeded: usize,
+}
+
+/// Content that travels beside the JSON object. Image and audio data are in base64.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Block {
+    Image { data: String, mime_type: String },
+    Audio { data: String, mime_type: String },
+    Link { uri: String, name: String, description: Option<String>, mime_type: Option<String> },
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum TaskStatus {
+    Working,
+    Completed,
+}
+
+/// How far a call's work has got.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Progress {
+    pub done: u64,
+    pub total: Option<u64>,
+    pub message: Option<String>,
+}
+
+impl Success {
+    /// A success that is complete unless it has a notice.
+    pub(crate) fn new(notice: Option<String>, data: Data) -> Self {
+        let is_complete = notice.is_none();
+        Self { is_complete, notice, data, hint: None, adjustments: Adjustments::default() }
+    }
+
+    /// The text that the model reads.
+    pub(crate) fn to_text(&self) -> String {
+        self.to_object().to_text().into_string()
+    }
+
+    /// The same object as a tree, for a transport that wants one.
+    pub(crate) fn to_value(&self) -> Option<Value> {
+        self.to_object().into_value()
+    }
+
+    /// The length of [`to_text`](Self::to_text), which is what `max_bytes` limits.
+    pub(crate) fn len(&self) -> usize {
+        self.to_object().size()
+    }
+
+    /// The content that goes beside the text.
+    pub(crate) fn blocks(&self) -> &[Block] {
+        match &self.data {
+            Data::Media(blocks) => blocks,
+            #[cfg(feature = "redis")]
+            Data::Stored { blocks, .. } => blocks,
+            _ => &[],
+        }
+    }
+
+    /// What the author returned, if it was a value, a list or a text, and not null.
+    pub(super) fn into_authors_data(self) -> Option<Value> {
+        let data = match self.data {
+            Data::Value(json) | Data::List { items: json, .. } => json.to_value()?,
+            Data::Text { text, .. } => text.into(),
+            _ => return None,
+        };
+        (!data.is_null()).then_some(data)
+    }
+
+    pub(super) fn note_joined(&mut self) {
+        match &mut self.notice {
+            Some(notice) => notice.extend([" ", wording::JOINED]),
+            None => self.notice = Some(wording::JOINED.to_owned()),
+        }
+    }
+
+    fn to_object(&self) -> Object<'_> {
+        let mut object = Object::new();
+        object.add("complete", self.is_complete);
+        object.add_if_some("notice", self.notice.as_deref());
+        self.data.add_to(&mut object);
+        object.add_if_some("hint", self.hint.as_deref());
+        object.add_if_some("defaults", self.adjustments.defaults.as_ref());
+        object.add_if_some("repaired", self.adjustments.repaired.as_ref());
+        object
+    }
+}
+
+impl Measured for Success {
+    fn size(&self) -> usize {
+        self.len()
+    }
+}
+
+impl Data {
+    /// These members alone, as an object.
+    pub(super) fn to_json(&self) -> JsonText {
+        let mut object = Object::new();
+        self.add_to(&mut object);
+        object.to_text()
+    }
+
+    fn add_to<'a>(&'a self, object: &mut Object<'a>) {
+        match self {
+            Self::List { returned, total, next_offset, next_cursor, omitted, meta, items } => {
+                object.add("returned", *returned);
+                object.add_if_some("total", *total);
+                object.add_if_some("next_offset", *next_offset);
+                object.add_if_some("next_cursor", next_cursor.as_deref());
+                if !omitted.is_empty() {
+                    object.add("omitted", json!(omitted));
+                }
+                object.add_if_some("meta", meta.as_ref());
+                object.add("items", items);
+            }
+            Self::Text { total_bytes, next_offset, text } => {
+                object.add_if_some("total_bytes", *total_bytes);
+                object.add_if_some("next_offset", *next_offset);
+                object.add("text", text.as_str());
+            }
+            Self::Value(value) => object.add("value", value),
+            Self::Batch { total, omitted, failed, succeeded } => {
+                object.add("total", *total);
+                if omitted.total() > 0 {
+                    let counts = json!({"failed": omitted.failed, "succeeded": omitted.succeeded});
+                    object.add("omitted", counts);
+                }
+                object.add("failed", failed);
+                object.add("succeeded", succeeded);
+            }
+            // A client that shows only the object must still learn what came with it.
+            Self::Media(blocks) => {
+                object.add("media", Value::from_iter(blocks.iter().map(Block::summary)));
+            }
+            Self::Task { id, status, progress } => {
+                object.add("task_id", id.as_str());
+                object.add("status", status.as_str());
+                object.add_if_some("progress", progress.as_ref().map(Progress::to_object));
+            }
+            #[cfg(feature = "redis")]
+            Self::Stored { members, .. } => {
+                for (name, json) in members {
+                    object.add(name, json);
+                }
+            }
+        }
+    }
+}
+
+impl Omitted {
+    pub(super) fn total(self) -> usize {
+        self.failed + self.succeeded
+    }
+}
+
+impl Block {
+    fn summary(&self) -> Value {
+        match self {
+            Self::Image { mime_type, .. } => json!({"type": "image", "mime_type": mime_type}),
+            Self::Audio { mime_type, .. } => json!({"type": "audio", "mime_type": mime_type}),
+            Self::Link { uri, name, .. } => json!({"type": "link", "uri": uri, "name": name}),
+        }
+    }
+}
+
+impl TaskStatus {
+    fn as_str(self) -> &'static str {
+        match self {
+            Self::Working => "working",
+            Self::Completed => "completed",
+        }
+    }
+}
+
+impl Progress {
+    fn to_object(&self) -> Object<'_> {
+        let mut object = Object::new();
+        object.add("done", self.done);
+        object.add_if_some("total", self.total);
+        object.add_if_some("message", self.message.as_deref());
+        object
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn seven(notice: Option<&str>) -> Success {
+        Success::new(notice.map(str::to_owned), Data::Value(JsonText::of(&7)))
+    }
+
+    #[test]
+    fn complete_and_the_notice_come_before_the_data() {
+        let success = Success { hint: Some("Ask.".into()), ..seven(Some("Cut.")) };
+        assert_eq!(
+            success.to_text(),
+            r#"{"complete":false,"notice":"Cut.","value":7,"hint":"Ask."}"#
+        );
+    }
+
+    #[test]
+    fn a_join_adds_to_the_notice_and_leaves_complete_alone() {
+        let mut cut = seven(Some("Say \"no\"."));
+        cut.note_joined();
+        assert_eq!(cut.notice, Some(format!("Say \"no\". {}", wording::JOINED)));
+
+        let mut whole = seven(None);
+        whole.note_joined();
+        assert!(whole.is_complete);
+        assert_eq!(whole.len(), seven(None).len() + JOINED_BYTES);
+    }
+}

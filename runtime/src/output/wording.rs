@@ -1,0 +1,175 @@
+//! What a reply says about itself: notices and hints, and the closing line of an error.
+//!
+//! A model acts on the last instruction that it reads, so each ends with what to do next.
+
+use std::time::Duration;
+
+use super::Ran;
+use crate::contract::text::{count, one_line, sentence};
+use crate::contract::{Code, Contract, Failure, Keep, Retry, Stage};
+
+pub(crate) const JOINED: &str = "JOINED: the same call was made before, so it was not run again.";
+
+/// How the caller gets what a reply leaves out.
+pub(super) enum Rest {
+    Offset(u64),
+    Cursor,
+    Unreachable,
+}
+
+/// The sentences of a `TRUNCATED:` notice, or nothing if there are none.
+pub(crate) fn truncated<const N: usize>(sentences: [Option<String>; N]) -> Option<String> {
+    let sentences: Vec<_> = sentences.into_iter().flatten().collect();
+    (!sentences.is_empty()).then(|| format!("TRUNCATED: {}", sentences.join(" ")))
+}
+
+pub(crate) fn items_cut(returned: usize, total: Option<u64>) -> String {
+    match total {
+        Some(total) => format!("only {returned} of {total} items are shown."),
+        None if returned == 0 => "no items so far, but the source goes on.".into(),
+        None => format!("only {} shown, not all.", count(returned, "item")),
+    }
+}
+
+pub(super) fn text_cut(shown: usize, total: Option<u64>, keep: Keep) -> String {
+    let total = total.map(|total| format!(" of {total}")).unwrap_or_default();
+    match keep {
+        Keep::Head => format!("only {shown}{total} bytes are shown."),
+        Keep::Tail => format!("only the last {shown}{total} bytes are shown."),
+        Keep::Ends => format!("only {shown}{total} bytes are shown, from both ends."),
+    }
+}
+
+/// How to get the rest. It is an order, since a small model reads "call again for more" as
+/// optional, and answers from the part that it has.
+pub(super) fn rest(rest: &Rest, contract: &Contract) -> String {
+    match rest {
+        Rest::Offset(offset) => {
+            format!("The rest is missing. Retry with offset={offset} to get it.")
+        }
+        Rest::Cursor => "The rest is missing. Retry with next_cursor as cursor to get it.".into(),
+        Rest::Unreachable if contract.is_safe_to_repeat() => {
+            "To see the rest, narrow the request.".into()
+        }
+        Rest::Unreachable => {
+            "The work is done, so do not repeat it; narrow the next request.".into()
+        }
+    }
+}
+
+pub(super) fn items_omitted() -> String {
+    "The items at the offsets in omitted are too large to show.".into()
+}
+
+pub(super) fn texts_shortened() -> String {
+    "Long texts are cut where marked; ask for less to see more of each.".into()
+}
+
+pub(super) fn source_cut(reason: &str, max: usize) -> String {
+    sentence(&format!("The source was cut: {}", one_line(reason, max)))
+}
+
+pub(super) fn interrupted(cause: &str, max: usize) -> String {
+    format!("It ended early with {}", sentence(&one_line(cause, max)))
+}
+
+pub(super) fn results_omitted(omitted: usize) -> String {
+    format!("{} not shown; they are counted in omitted.", count(omitted, "outcome"))
+}
+
+pub(super) fn some_failed(failed: usize, total: usize) -> String {
+    format!("PARTIAL: {failed} of {total} items failed. See failed, and retry only those.")
+}
+
+pub(super) fn past_the_end(total: u64) -> String {
+    format!("The offset is past the end, which is at {total}.")
+}
+
+pub(super) fn offset_moved(to: u64) -> String {
+    format!("The offset was inside a character, so the text starts at {to}.")
+}
+
+pub(super) fn not_utf8() -> String {
+    "Bytes that are not UTF-8 are shown as ?.".into()
+}
+
+pub(super) const PARTIAL_TOO_LARGE: &str = "too large to show";
+
+/// Stands where text was cut.
+pub(super) fn marker(bytes: u64) -> String {
+    format!("[...{bytes} bytes cut...]")
+}
+
+/// The longest [`marker`].
+pub(super) const MAX_MARKER: usize = 38;
+
+pub(super) fn more_faults(more: usize) -> String {
+    format!("And {}.", count(more, "more fault"))
+}
+
+pub(super) fn partial_line(json: &str) -> String {
+    format!("PARTIAL: {json}")
+}
+
+/// The last line of an error: its stage, what became of the work, and whether to retry.
+pub(super) fn closing_line(code: Code, ran: Ran, retry: Retry, wait: Option<Duration>) -> String {
+    let work = if ran == Ran::No {
+        "The tool did not run."
+    } else if code == Code::TimeoutStillRunning {
+        "The work is still running."
+    } else if code.stage() == Stage::Serialization {
+        "The work did run."
+    } else if ran == Ran::ReadOnly {
+        "Nothing was changed."
+    } else {
+        "The tool had started."
+    };
+    let advice = match (retry, wait) {
+        (Retry::Later, Some(wait)) => {
+            format!(" Retry in {}s.", wait.as_millis().div_ceil(1000).max(1))
+        }
+        _ if ran == Ran::No || code == Code::TimeoutStillRunning => String::new(),
+        (Retry::Safe, _) => " A retry is safe.".into(),
+        (Retry::Unsafe, _) => " It may have had effects: check before you retry.".into(),
+        _ => String::new(),
+    };
+    format!("Stage: {}. {work}{advice}", code.stage().as_str())
+}
+
+pub(super) fn output_too_large(max_bytes: usize) -> Failure {
+    Failure::new(
+        Code::OutputTooLarge,
+        format!("the result is larger than {max_bytes} bytes, and cannot be cut"),
+        "Ask for a smaller result.",
+    )
+}
+
+pub(super) fn output_invalid(error: &serde_json::Error) -> Failure {
+    let remedy = "Tell the user, and give them the incident id.";
+    Failure::new(Code::OutputInvalid, "the result cannot be written as JSON", remedy)
+        .logging(error.to_string())
+}
+
+pub(super) fn all_failed(total: usize) -> Failure {
+    Failure::new(
+        Code::ExecAllFailed,
+        format!("no item succeeded, of {total}"),
+        "Follow the fix of each item in failed.",
+    )
+}
+
+/// What is said of an item of a batch that did not succeed.
+pub(super) struct Explanation<'a> {
+    pub reason: &'a str,
+    pub message: &'a str,
+    pub fix: &'a str,
+}
+
+pub(super) const NOT_ATTEMPTED: Explanation<'_> =
+    Explanation { reason: "NOT_ATTEMPTED", message: "it was not started", fix: "Send it again." };
+
+pub(super) const OUTCOME_UNKNOWN: Explanation<'_> = Explanation {
+    reason: "OUTCOME_UNKNOWN",
+    message: "it was started, but did not finish",
+    fix: "Check whether it took effect before you send it again.",
+};

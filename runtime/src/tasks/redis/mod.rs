@@ -1,0 +1,172 @@
+//! Tasks in Redis or Valkey. The rules are in `script.lua`; this file carries records to and from it.
+
+mod format;
+
+use std::sync::LazyLock;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Duration;
+
+use base64::Engine;
+use base64::prelude::BASE64_URL_SAFE_NO_PAD as BASE64;
+use redis::aio::{ConnectionManager, ConnectionManagerConfig};
+use redis::{RedisResult, Script, ScriptInvocation};
+use tokio::sync::OnceCell;
+
+use self::format::Hash;
+use super::store::{AfterDelivery, Lease, Reservation, Settings, Store, StoreFuture};
+use super::{Record, wording};
+use crate::contract::Failure;
+use crate::work::{CallIdentity, log};
+
+/// A store that takes longer than this to answer counts as down.
+const TIMEOUT: Duration = Duration::from_secs(2);
+
+/// A cancel from another replica is seen within this time.
+const MAX_HEARTBEAT: Duration = Duration::from_millis(250);
+
+static SCRIPT: LazyLock<Script> = LazyLock::new(|| Script::new(include_str!("script.lua")));
+
+pub(super) struct Redis {
+    client: redis::Client,
+    connection: OnceCell<ConnectionManager>,
+    /// What every key starts with.
+    prefix: String,
+    settings: Settings,
+    /// So that an outage is logged once.
+    is_down: AtomicBool,
+}
+
+impl Redis {
+    pub(super) fn new(client: redis::Client, server: &str, settings: Settings) -> Self {
+        Self {
+            client,
+            connection: OnceCell::new(),
+            prefix: format!("failure-first:{{{server}}}"),
+            settings,
+            is_down: AtomicBool::new(false),
+        }
+    }
+
+    /// Runs one of the script's operations on the task `id`. `record` is for one that writes.
+    async fn run(
+        &self,
+        operation: &str,
+        id: &str,
+        record: Option<&Record>,
+    ) -> Result<Hash, Failure> {
+        let millis = |duration: Duration| duration.as_millis() as u64;
+        let mut script = SCRIPT.prepare_invoke();
+        script.key(format!("{}:task:{id}", self.prefix));
+        script.key(format!("{}:all", self.prefix));
+        script.arg(operation);
+        script.arg(millis(self.settings.lease));
+        script.arg(millis(self.settings.retention));
+        script.arg(millis(self.settings.join_window));
+        script.arg(self.settings.capacity);
+        script.arg(record.and_then(|record| record.join_key.as_deref()).unwrap_or_default());
+        script.arg(record.map(format::encode).unwrap_or_default());
+
+        let error = match tokio::time::timeout(TIMEOUT, self.invoke(&script)).await {
+            Ok(Ok(answer)) => {
+                self.is_down.store(false, Relaxed);
+                return Ok(answer);
+            }
+            Ok(Err(error)) => error.to_string(),
+            Err(_) => "no answer".to_owned(),
+        };
+        if !self.is_down.swap(true, Relaxed) {
+            log::error(format_args!("the task store is down, so new tasks are refused: {error}"));
+        }
+        Err(wording::store_down())
+    }
+
+    async fn invoke(&self, script: &ScriptInvocation<'_>) -> RedisResult<Hash> {
+        // The first use of a connection that has died only starts its replacement.
+        match self.invoke_once(script).await {
+            Err(error) if error.is_io_error() => self.invoke_once(script).await,
+            result => result,
+        }
+    }
+
+    async fn invoke_once(&self, script: &ScriptInvocation<'_>) -> RedisResult<Hash> {
+        let connect = || {
+            let config = ConnectionManagerConfig::new()
+                .set_number_of_retries(0)
+                .set_response_timeout(Some(TIMEOUT));
+            ConnectionManager::new_with_config(self.client.clone(), config)
+        };
+        let mut connection = self.connection.get_or_try_init(connect).await?.clone();
+        script.invoke_async(&mut connection).await
+    }
+}
+
+/// The script's word for how an operation went. It is absent where the answer is a task.
+fn outcome(answer: &Hash) -> Option<&str> {
+    answer.get("outcome").map(String::as_str)
+}
+
+fn to_record(answer: &Hash) -> Result<Record, Failure> {
+    format::decode(answer).ok_or_else(wording::record_unreadable)
+}
+
+fn to_lease(answer: &Hash) -> Lease {
+    match outcome(answer) {
+        Some("revoked") => Lease::Revoked,
+        Some("cancel") => Lease::CancelRequested,
+        _ => Lease::Held,
+    }
+}
+
+impl Store for Redis {
+    fn reserve<'a>(
+        &'a self,
+        record: &'a mut Record,
+        identity: Option<&'a CallIdentity>,
+    ) -> StoreFuture<'a, Reservation> {
+        record.join_key = identity
+            .map(|identity| format!("{}:join:{}", self.prefix, BASE64.encode(identity.sha256())));
+        Box::pin(async move {
+            let answer = self.run("reserve", &record.id, Some(record)).await?;
+            Ok(match outcome(&answer) {
+                Some("new") => Reservation::New,
+                Some(_) => Reservation::Full,
+                None => Reservation::Joined(Box::new(to_record(&answer)?)),
+            })
+        })
+    }
+
+    fn get<'a>(&'a self, id: &'a str) -> StoreFuture<'a, Option<Record>> {
+        Box::pin(async move {
+            let answer = self.run("get", id, None).await?;
+            if answer.is_empty() { Ok(None) } else { to_record(&answer).map(Some) }
+        })
+    }
+
+    fn finish<'a>(&'a self, record: &'a Record) -> StoreFuture<'a, Lease> {
+        Box::pin(async move { Ok(to_lease(&self.run("finish", &record.id, Some(record)).await?)) })
+    }
+
+    fn delivered<'a>(&'a self, id: &'a str, then: AfterDelivery) -> StoreFuture<'a, ()> {
+        let operation = match then {
+            AfterDelivery::Keep => "deliver",
+            AfterDelivery::Forget => "deliver_and_forget",
+        };
+        Box::pin(async move { self.run(operation, id, None).await.map(drop) })
+    }
+
+    fn withdraw<'a>(&'a self, record: &'a Record) -> StoreFuture<'a, ()> {
+        Box::pin(async move { self.run("withdraw", &record.id, Some(record)).await.map(drop) })
+    }
+
+    fn heartbeat(&self) -> Option<Duration> {
+        Some((self.settings.lease / 4).min(MAX_HEARTBEAT))
+    }
+
+    fn renew<'a>(&'a self, record: &'a Record) -> StoreFuture<'a, Lease> {
+        Box::pin(async move { Ok(to_lease(&self.run("renew", &record.id, Some(record)).await?)) })
+    }
+
+    fn request_cancel<'a>(&'a self, id: &'a str) -> StoreFuture<'a, ()> {
+        Box::pin(async move { self.run("cancel", id, None).await.map(drop) })
+    }
+}

@@ -1,0 +1,98 @@
+//! How an author chooses and configures the store of a server's tasks.
+
+use std::fmt;
+use std::time::Duration;
+
+use super::memory::Memory;
+use super::store::{Settings, Store};
+#[cfg(feature = "redis")]
+use crate::error::Error;
+
+/// Where a server keeps its tasks, and for how long.
+///
+/// ```
+/// use std::time::Duration;
+/// use failure_first::{Server, TaskStore};
+///
+/// let store = TaskStore::memory().capacity(500).retention(Duration::from_secs(600));
+/// let server = Server::new("builds", "1.0.0").with_task_store(store);
+/// ```
+#[derive(Clone, Default)]
+#[must_use]
+pub struct TaskStore {
+    #[cfg(feature = "redis")]
+    redis: Option<redis::Client>,
+    pub(super) settings: Settings,
+}
+
+/// The longest of any of the times, which keeps them far from overflowing a clock.
+const LONGEST: Duration = Duration::from_secs(10 * 365 * 24 * 3600);
+
+impl TaskStore {
+    /// In this process, which is the default.
+    pub fn memory() -> Self {
+        Self::default()
+    }
+
+    /// In Redis or Valkey, at a URL such as `redis://127.0.0.1:6379`. Servers with the same name
+    /// and the same URL are replicas: any of them answers for any task.
+    ///
+    /// It connects when it is first needed. While it cannot, tasks are refused before they start.
+    #[cfg(feature = "redis")]
+    pub fn redis(url: &str) -> Result<Self, Error> {
+        // The URL may hold a password, so the message does not repeat it.
+        let client = redis::Client::open(url).map_err(|error| {
+            Error::new(format_args!(
+                "the task store's URL is not usable ({error}): write redis://[:PASSWORD@]HOST:PORT[/DB]"
+            ))
+        })?;
+        Ok(Self { redis: Some(client), settings: Settings::default() })
+    }
+
+    /// How many tasks there may be, running or kept. Past that, new ones get `EXEC_BUSY`.
+    /// The default is 10,000.
+    pub fn capacity(mut self, tasks: usize) -> Self {
+        self.settings.capacity = tasks;
+        self
+    }
+
+    /// How long a result is kept after the task ends. The default is an hour.
+    pub fn retention(mut self, retention: Duration) -> Self {
+        self.settings.retention = retention.clamp(Duration::from_millis(1), LONGEST);
+        self
+    }
+
+    /// How long after a task ends a retry still joins it, if nobody has fetched the result.
+    /// The default is a minute.
+    pub fn join_window(mut self, window: Duration) -> Self {
+        self.settings.join_window = window.min(LONGEST);
+        self
+    }
+
+    /// How long a replica may be silent before its tasks are `TASK_LOST`. The default is 10 seconds.
+    #[cfg(feature = "redis")]
+    pub fn lease(mut self, lease: Duration) -> Self {
+        self.settings.lease = lease.clamp(Duration::from_millis(100), LONGEST);
+        self
+    }
+
+    pub(super) fn open(
+        &self,
+        #[cfg_attr(not(feature = "redis"), expect(unused))] server: &str,
+    ) -> Box<dyn Store> {
+        #[cfg(feature = "redis")]
+        if let Some(client) = &self.redis {
+            return Box::new(super::redis::Redis::new(client.clone(), server, self.settings));
+        }
+        Box::new(Memory::new(self.settings))
+    }
+}
+
+impl fmt::Debug for TaskStore {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter
+            .debug_struct("TaskStore")
+            .field("settings", &self.settings)
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,73 @@
+//! What is said about work that runs long.
+
+use std::time::Duration;
+
+use crate::contract::text::duration;
+use crate::contract::{Code, Failure};
+
+pub(super) fn working(id: &str, is_stopping: bool) -> String {
+    let state =
+        if is_stopping { "was told to stop, but is still running" } else { "is still running" };
+    format!("The work {state}. Call task_status with task_id \"{id}\" and wait_seconds 30.")
+}
+
+pub(super) fn ended(id: &str) -> String {
+    format!("The work has ended. Call task_status with task_id \"{id}\" for the result.")
+}
+
+pub(super) fn continues(after: Duration, id: &str) -> Failure {
+    still_running(
+        format!("the work did not finish within {}, and continues", duration(after)),
+        Some(id),
+    )
+}
+
+pub(super) fn would_not_stop(id: Option<&str>) -> Failure {
+    still_running("the work was told to stop, but has not stopped yet".into(), id)
+}
+
+fn still_running(cause: String, id: Option<&str>) -> Failure {
+    let remedy = match id {
+        Some(id) => format!(
+            "Do not start it again. Call task_status with task_id \"{id}\" and wait_seconds 30."
+        ),
+        None => "Do not start it again yet. Wait, then check whether it took effect.".into(),
+    };
+    Failure::new(Code::TimeoutStillRunning, cause, remedy).of_task(id)
+}
+
+pub(super) fn lost(id: &str) -> Failure {
+    Failure::new(
+        Code::TaskLost,
+        "the server that ran the task is gone, so its outcome is unknown",
+        "Check whether it took effect, then start it again if it did not.",
+    )
+    .of_task(Some(id))
+}
+
+pub(crate) fn unknown_task() -> Failure {
+    Failure::not_found(
+        "there is no such task: the id is wrong, has expired, or is another caller's",
+        "Check the task_id. If it is right, check whether the work took effect before you start it again.",
+    )
+}
+
+pub(super) fn too_many_tasks(capacity: usize) -> Failure {
+    let cause = format!("the server is at its limit of {capacity} running and kept tasks");
+    Failure::new(Code::ExecBusy, cause, "Wait for tasks to expire, then retry.")
+        .retry_after(Duration::from_secs(10))
+}
+
+#[cfg(feature = "redis")]
+pub(super) fn store_down() -> Failure {
+    Failure::unavailable("the task store cannot be reached", "Wait, then retry.")
+        .retry_after(Duration::from_secs(2))
+}
+
+#[cfg(feature = "redis")]
+pub(super) fn record_unreadable() -> Failure {
+    Failure::unavailable(
+        "the task is stored in a format that this server does not know",
+        "Retry once every replica of the server is upgraded.",
+    )
+}

@@ -1,0 +1,40 @@
+//! What a call needs from the client that made it, whatever the protocol.
+
+use std::any::Any;
+
+use futures::future::BoxFuture;
+use tokio_util::sync::CancellationToken;
+
+use crate::contract::Failure;
+use crate::output::Progress;
+
+pub(crate) trait Client: Send + Sync {
+    /// Fires when the client cancels the call or leaves, and after the reply.
+    fn left(&self) -> &CancellationToken;
+
+    fn wants_progress(&self) -> bool;
+
+    fn send_progress(&self, progress: Progress) -> BoxFuture<'_, ()>;
+
+    /// Whether it follows a task through the protocol, and not through `task_status`.
+    fn takes_native_tasks(&self) -> bool;
+
+    /// Asks the user whether the call may run.
+    fn confirm(&self, question: Question) -> BoxFuture<'_, Confirmation>;
+
+    /// The protocol's own view of the request, which only the layer that made it can read.
+    fn protocol_context(&self) -> &dyn Any;
+}
+
+pub(crate) struct Question {
+    pub text: String,
+    /// Stands for the call, so that an answer counts only for the arguments that the user saw.
+    pub fingerprint: u64,
+}
+
+pub(crate) enum Confirmation {
+    Given,
+    Refused(Failure),
+    /// The client asks its user after this reply, and then calls again with the answer.
+    Pending(Question),
+}

@@ -1,0 +1,75 @@
+//! The library's `tracing` events. Without a subscriber, those that matter go to stderr.
+
+use std::fmt::Arguments;
+use std::time::Duration;
+
+use tracing::subscriber::NoSubscriber;
+
+use super::stderr;
+use crate::contract::text::one_line;
+use crate::contract::{Code, Stage};
+
+/// The longest line. With its prefix, it fits one atomic write to a pipe.
+const MAX_LINE: usize = 4_000;
+
+#[cfg(any(feature = "stdio", feature = "http"))]
+pub(crate) fn notice(message: Arguments<'_>) {
+    tracing::info!(target: "failure_first", "{message}");
+    fall_back(message);
+}
+
+pub(crate) fn error(message: Arguments<'_>) {
+    tracing::error!(target: "failure_first", "{message}");
+    fall_back(message);
+}
+
+/// `text` is an error's chain or a panic's message, with its secrets taken out.
+pub(super) fn incident(incident: &str, tool: &str, text: &str) {
+    let text = one_line(text, MAX_LINE);
+    tracing::error!(target: "failure_first", incident, tool, "{text}");
+    fall_back(format_args!("incident {incident} in {tool}: {text}"));
+}
+
+/// A call was answered. `code` is `None` unless the reply is an error.
+pub(crate) fn call(tool: &str, code: Option<Code>, duration: Duration) {
+    outcome("call", tool, code, duration);
+}
+
+/// Work ended after its call was answered.
+pub(crate) fn ended(tool: &str, code: Option<Code>, duration: Duration) {
+    outcome("ended", tool, code, duration);
+}
+
+/// A call that a wrapped handler answered, or that named no tool. `tool` is the caller's text.
+pub(crate) fn passed_on(tool: &str, code: &str, duration: Duration) {
+    let tool = &*one_line(tool, 128);
+    let duration_ms = millis(duration);
+    tracing::info!(target: "failure_first", tool, code, stage = "protocol", duration_ms, "call");
+}
+
+fn outcome(event: &str, tool: &str, code: Option<Code>, duration: Duration) {
+    let duration_ms = millis(duration);
+    let Some(code) = code else {
+        tracing::info!(target: "failure_first", tool, code = "OK", stage = "complete", duration_ms, "{event}");
+        return;
+    };
+    let stage = code.stage().as_str();
+    tracing::warn!(target: "failure_first", tool, code = code.as_str(), stage, duration_ms, "{event}");
+    if code.stage() != Stage::Validation {
+        fall_back(format_args!(
+            "{event} tool={tool} code={code} stage={stage} duration_ms={duration_ms}"
+        ));
+    }
+}
+
+fn millis(duration: Duration) -> f64 {
+    duration.as_micros() as f64 / 1000.0
+}
+
+/// Prints `message` if there is no subscriber to do so.
+fn fall_back(message: Arguments<'_>) {
+    if tracing::dispatcher::get_default(tracing::Dispatch::is::<NoSubscriber>) {
+        let message = message.to_string();
+        stderr::write_line(&format!("failure-first: {}\n", one_line(&message, MAX_LINE)));
+    }
+}

@@ -1,0 +1,93 @@
+//! Running a tool's function under its limits, and stopping it.
+//!
+//! The *body* is the author's function. The *work* of a call is the body with the child processes
+//! that it starts; it may outlast the call's reply. This is the lower half of `call`, which `tasks`
+//! and `process` build on.
+
+mod body;
+mod caller;
+mod changes;
+mod client;
+mod current;
+mod identity;
+mod limits;
+pub(crate) mod log;
+pub(crate) mod panics;
+mod pool;
+mod progress;
+mod redact;
+mod running;
+mod shutdown;
+mod stderr;
+mod stop;
+mod wording;
+
+use std::sync::{Arc, OnceLock};
+
+use tokio_util::task::TaskTracker;
+
+pub use self::body::Body;
+pub use self::caller::Caller;
+pub(crate) use self::changes::{Changes, List};
+pub(crate) use self::client::{Client, Confirmation, Question};
+pub(crate) use self::current::{current, yield_if_stopped};
+pub(crate) use self::identity::{CallIdentity, CallKey};
+pub(crate) use self::limits::{ConcurrencyLimit, Permit, ToolLimits};
+pub(crate) use self::progress::ProgressRelay;
+use self::progress::ProgressSlot;
+pub(crate) use self::redact::redact_failure;
+pub(crate) use self::running::{Running, STOP_GRACE};
+pub(crate) use self::shutdown::Shutdown;
+use self::stop::StopSignal;
+pub(crate) use self::stop::{StopReason, gave_up};
+use crate::contract::{Code, Failure};
+use crate::output::{Ran, Reply, ReplyContext, Secrets};
+
+/// The parts of one call that its body shares with whoever waits for it.
+///
+/// The default belongs to no call. It is for a tool's function that is called directly.
+#[derive(Default)]
+pub(crate) struct Work {
+    pub tool: Arc<str>,
+    pub caller: Caller,
+    pub client: Option<Arc<dyn Client>>,
+    pub stop: StopSignal,
+    pub progress: ProgressSlot,
+    /// Has a token for each running child process. The work does not end until all are dropped.
+    pub children: TaskTracker,
+    reply_context: OnceLock<Arc<ReplyContext>>,
+}
+
+impl Work {
+    pub(crate) fn new(tool: Arc<str>, caller: Caller, client: Arc<dyn Client>) -> Self {
+        Self { tool, caller, client: Some(client), ..Self::default() }
+    }
+
+    /// `None` until the work starts, and so always in a function that is called directly.
+    pub(crate) fn reply_context(&self) -> Option<&ReplyContext> {
+        self.reply_context.get().map(Arc::as_ref)
+    }
+
+    pub(crate) fn has_client_left(&self) -> bool {
+        self.client.as_ref().is_some_and(|client| client.left().is_cancelled())
+    }
+
+    /// [`redact_failure`], with this call's secrets.
+    pub(crate) fn redact(&self, failure: Failure) -> Failure {
+        match self.reply_context() {
+            Some(context) => redact_failure(failure, &self.tool, &context.secrets),
+            None => redact_failure(failure, &self.tool, &Secrets::default()),
+        }
+    }
+
+    /// The reply for a call that ends with `failure`, with whatever the body has left to show.
+    pub(crate) fn final_reply(&self, failure: Failure, ran: Ran) -> Reply {
+        // The library's own words for a stop are not searched for secrets, lest a short one mangle them.
+        let is_own = failure.inner.task_id.is_some() || failure.code() == Code::TimeoutCancelled;
+        let failure = if is_own { failure } else { self.redact(failure) };
+        match self.reply_context() {
+            Some(context) => context.best_reply(failure, ran),
+            None => Reply::error(failure, ran),
+        }
+    }
+}

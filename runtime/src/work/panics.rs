@@ -1,0 +1,75 @@
+//! Turning a panic in an author's code into a failure.
+//!
+//! The first call installs a panic hook for the whole process, around the one that was there. It
+//! records where a panic happened, which the payload does not say, and it keeps the earlier hook
+//! from printing a message that may hold a secret. A panic outside a call goes straight through.
+
+use std::any::Any;
+use std::cell::Cell;
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::{Arc, Once};
+
+use tokio::runtime::Handle;
+
+use super::{Work, current, stderr};
+use crate::contract::Failure;
+
+thread_local! {
+    /// Where the last panic on this thread happened.
+    static LOCATION: Cell<Option<String>> = const { Cell::new(None) };
+    static IS_CHECKING_SECRETS: Cell<bool> = const { Cell::new(false) };
+}
+
+static HOOK: Once = Once::new();
+
+/// Runs the check of a call's arguments, which can call an author's `Deserialize`.
+///
+/// The call's secrets are not known yet, and so cannot be taken out of what a panic says. If the
+/// tool has any, the message is not printed.
+pub(crate) fn catch_in_check<T>(
+    has_secrets: bool,
+    check: impl FnOnce() -> Result<T, Failure>,
+) -> Result<T, Failure> {
+    HOOK.call_once(install_hook);
+    IS_CHECKING_SECRETS.set(has_secrets);
+    let checked = panic::catch_unwind(AssertUnwindSafe(check));
+    IS_CHECKING_SECRETS.set(false);
+    checked.unwrap_or_else(|_| Err(to_failure(&"in the Deserialize of a parameter")))
+}
+
+/// Runs `code` as a part of `work`, inside the server's runtime.
+pub(super) fn catch_in_work<T>(
+    work: &Arc<Work>,
+    runtime: &Handle,
+    code: impl FnOnce() -> T,
+) -> Result<T, Failure> {
+    HOOK.call_once(install_hook);
+    let _in_runtime = runtime.enter();
+    let _in_work = current::enter(work);
+    panic::catch_unwind(AssertUnwindSafe(code)).map_err(|payload| to_failure(&*payload))
+}
+
+/// `EXEC_INTERNAL`, with the panic's message for the log.
+pub(crate) fn to_failure(payload: &(dyn Any + Send)) -> Failure {
+    let owned = payload.downcast_ref::<String>().map(String::as_str);
+    let message = owned.or(payload.downcast_ref::<&str>().copied()).unwrap_or("no message");
+    let location = LOCATION.take().map(|location| format!(" at {location}")).unwrap_or_default();
+    Failure::internal(format_args!("panicked{location}: {message}"))
+}
+
+fn install_hook() {
+    let previous = panic::take_hook();
+    panic::set_hook(Box::new(move |info| {
+        _ = LOCATION.try_with(|location| location.set(info.location().map(ToString::to_string)));
+        if IS_CHECKING_SECRETS.get() {
+            return;
+        }
+        let Some(work) = current::current() else { return previous(info) };
+        if work.reply_context().is_some_and(|context| context.secrets.is_empty()) {
+            stderr::print_panic(|| previous(info));
+        } else if cfg!(panic = "abort") {
+            // Nothing will catch it, so this is the last chance to log it.
+            work.redact(to_failure(info.payload()));
+        }
+    }));
+}

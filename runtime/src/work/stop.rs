@@ -1,0 +1,88 @@
+//! Asking work to stop. Nothing here stops it: the body is dropped at an `.await`, or looks for itself.
+
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+use std::time::Instant;
+
+use tokio::sync::Notify;
+
+use super::wording;
+use crate::contract::{Contract, Failure};
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum StopReason {
+    Deadline,
+    /// The client, `task_cancel` or the body itself asked.
+    Requested,
+    Shutdown,
+    /// The body is over, so whatever it started should stop too.
+    BodyEnded,
+}
+
+impl StopReason {
+    /// What the reply says of work that stopped for this reason.
+    pub(super) fn failure(self, contract: &Contract) -> Failure {
+        match self {
+            Self::Deadline => wording::timed_out(contract.time_limit()),
+            Self::Requested | Self::BodyEnded => wording::cancelled(),
+            Self::Shutdown => wording::stopped_at_shutdown(),
+        }
+    }
+}
+
+/// What a body returns when it sees that it should stop.
+pub(crate) fn gave_up() -> Failure {
+    let mut failure = wording::cancelled();
+    failure.inner.is_stop = true;
+    failure
+}
+
+/// Whether one call's work should stop, and why.
+#[derive(Default)]
+pub(crate) struct StopSignal {
+    reason: OnceLock<StopReason>,
+    asked: Notify,
+    is_seen_by_body: AtomicBool,
+    /// When it will be raised at the latest. Set when the work starts.
+    pub deadline: OnceLock<Instant>,
+}
+
+impl StopSignal {
+    /// Raises the signal. The first reason stands, and is returned.
+    pub(crate) fn ask(&self, reason: StopReason) -> StopReason {
+        if self.reason.get().is_none() && self.reason.set(reason).is_ok() {
+            self.asked.notify_waiters();
+        }
+        self.reason.get().copied().unwrap_or(reason)
+    }
+
+    pub(crate) fn is_asked(&self) -> bool {
+        self.reason.get().is_some()
+    }
+
+    /// Whether the work was asked to stop before its body was over.
+    pub(crate) fn is_cut_short(&self) -> bool {
+        self.reason.get().is_some_and(|reason| *reason != StopReason::BodyEnded)
+    }
+
+    pub(crate) async fn asked(&self) {
+        let asked = self.asked.notified();
+        if !self.is_asked() {
+            asked.await;
+        }
+    }
+
+    /// [`is_asked`](Self::is_asked), for a body that will act on the answer. After a yes, what the
+    /// body returns may be only a part of the result, and so counts as no success.
+    pub(crate) fn tell_body(&self) -> bool {
+        let is_asked = self.is_asked();
+        if is_asked {
+            self.is_seen_by_body.store(true, SeqCst);
+        }
+        is_asked
+    }
+
+    pub(super) fn is_seen_by_body(&self) -> bool {
+        self.is_seen_by_body.load(SeqCst)
+    }
+}

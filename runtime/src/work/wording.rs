@@ -1,0 +1,62 @@
+//! What is said about a call that a limit refused, or whose work was stopped.
+
+use std::time::Duration;
+
+use crate::contract::text::{count, duration};
+use crate::contract::{Code, Failure};
+
+pub(super) fn busy(what: &str, limit: usize) -> Failure {
+    let cause = format!("{what} is at its limit of {} at a time", count(limit, "call"));
+    Failure::new(Code::ExecBusy, cause, "Wait for a call to end, then retry.")
+        .retry_after(Duration::from_secs(1))
+}
+
+pub(super) fn rate_limited(calls: usize, per: Duration, wait: Duration) -> Failure {
+    let cause = format!("this tool takes at most {} per {}", count(calls, "call"), duration(per));
+    Failure::new(Code::ExecBusy, cause, "Wait, then retry.").retry_after(wait)
+}
+
+pub(super) fn breaker_open(wait: Duration) -> Failure {
+    Failure::unavailable(
+        "this tool is paused, as it kept failing",
+        "Wait and retry, or do without it.",
+    )
+    .retry_after(wait)
+}
+
+pub(super) fn shutting_down() -> Failure {
+    Failure::unavailable("the server is shutting down", "Retry once it is back.")
+}
+
+pub(super) fn timed_out(limit: Duration) -> Failure {
+    Failure::new(
+        Code::TimeoutCancelled,
+        format!("the work did not finish within {}, and was stopped", duration(limit)),
+        "Retry with a smaller request.",
+    )
+}
+
+pub(super) fn cancelled() -> Failure {
+    Failure::new(
+        Code::TaskCancelled,
+        "the work was stopped on request",
+        "Start it again only if it is still wanted.",
+    )
+}
+
+pub(super) fn stopped_at_shutdown() -> Failure {
+    Failure::new(
+        Code::TaskCancelled,
+        "the work was stopped, as the server shut down",
+        "Start it again once the server is back.",
+    )
+}
+
+/// How the author's `Failure::invalid` reads beside the library's own faults.
+pub(super) fn invalid_field(field: &str, cause: &str) -> String {
+    format!("field '{field}' is invalid: {cause}")
+}
+
+pub(super) fn with_incident(cause: &str, incident: &str) -> String {
+    format!("{} (incident {incident})", cause.trim_end().trim_end_matches('.'))
+}
