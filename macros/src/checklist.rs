@@ -1,118 +1,191 @@
-//! The list of what is, or may be, wrong with a declaration.
+//! Collects the errors of a declaration, and the assertions that only the compiler can decide.
 //!
-//! A macro sees some mistakes in the tokens. Others depend on types and constants, so it can only
-//! ask the compiler about them. Both kinds become `const _` items that panic: rustc reports
-//! `compile_error!` in an earlier pass, which would take the list out of source order.
+//! A macro sees some errors in the tokens. Others depend on types and constants, so it emits an
+//! assertion: a call of a `const fn` in the runtime's `checklist` module, which panics with a
+//! message if something is wrong.
+//!
+//! The first kind becomes such a call too, one that always panics. rustc reports `compile_error!`
+//! in an earlier pass, so a mix of the two would not come out in source order.
 
-use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
+use proc_macro2::{TokenStream, TokenTree};
 use quote::{ToTokens, quote};
+use syn::Attribute;
 
-/// The first and the last token of what an error points at.
-#[derive(Clone, Copy)]
-pub(crate) struct Place {
-    first: Span,
-    last: Span,
+use crate::syntax::Location;
+use crate::syntax::tokens::is_word;
+
+/// The errors and the assertions of one declaration.
+#[derive(Clone, Default)]
+pub(crate) struct Checklist {
+    /// These need no generic parameter, so `cargo check` always evaluates them.
+    immediate: Vec<Assertion>,
+    /// These read the declaration's types or constants, which may need a generic parameter.
+    deferrable: Vec<Assertion>,
 }
 
-impl Place {
-    pub(crate) fn of(tokens: &impl ToTokens) -> Self {
-        let mut spans = tokens.to_token_stream().into_iter().map(|token| token.span());
-        let first = spans.next().unwrap_or_else(Span::call_site);
-        let last = spans.last().unwrap_or(first);
-        Self { first, last }
+impl Checklist {
+    /// Records an error. The message has a `help:` line whose code can be pasted in.
+    pub(crate) fn error(&mut self, location: Location, message: impl AsRef<str>) {
+        self.assert(Assertion::error(location, message));
     }
 
-    fn position(self) -> (usize, usize) {
-        if !proc_macro::is_available() {
-            return (0, 0);
+    /// Records an assertion that needs no generic parameter.
+    pub(crate) fn assert(&mut self, assertion: Assertion) {
+        self.immediate.push(assertion);
+    }
+
+    /// Records an assertion that has to wait for `cargo build` if the declaration is generic.
+    pub(crate) fn assert_deferrable(&mut self, assertion: Assertion) {
+        self.deferrable.push(assertion);
+    }
+
+    /// As [`assert_deferrable`](Self::assert_deferrable), but ahead of others at the same location.
+    pub(crate) fn assert_deferrable_first(&mut self, assertion: Assertion) {
+        self.deferrable.insert(0, assertion);
+    }
+
+    /// Adds all of `other` as immediate assertions, which are made only where `cfgs` hold.
+    pub(crate) fn append(&mut self, other: Self, cfgs: &[Attribute]) {
+        for assertion in other.immediate.into_iter().chain(other.deferrable) {
+            self.assert(assertion.only_if(cfgs));
         }
-        let span = self.first.unwrap();
-        (span.line(), span.column())
+    }
+
+    /// Removes the deferrable assertions, and returns them as statements for an inline `const`.
+    /// Unlike a `const` item, that can name generic parameters.
+    pub(crate) fn take_deferrable(&mut self, runtime: &impl ToTokens) -> TokenStream {
+        let statements = self.deferrable.drain(..).map(|assertion| {
+            let cfgs = &assertion.cfgs;
+            let expression = assertion.expression(runtime);
+            quote!(#(#cfgs)* #expression;)
+        });
+        statements.collect()
+    }
+
+    /// One `const _` for each assertion, in source order, so that no panic hides another.
+    pub(crate) fn into_items(self, runtime: &impl ToTokens) -> TokenStream {
+        let mut assertions = self.immediate;
+        assertions.extend(self.deferrable);
+        assertions.sort_by_key(|assertion| assertion.location.start());
+        let items = assertions.iter().map(|assertion| {
+            let cfgs = &assertion.cfgs;
+            let expression = assertion.expression(runtime);
+            quote!(#(#cfgs)* const _: () = #expression;)
+        });
+        items.collect()
     }
 }
 
 /// A call of a `const fn` in the runtime's `checklist` module.
 #[derive(Clone)]
-pub(crate) struct Question {
-    place: Place,
-    function: &'static str,
-    arguments: TokenStream,
-    /// The `#[cfg]`s under which the question arises.
-    conditions: TokenStream,
-    /// A question that, if it fails, makes this one pointless. The two share a constant.
-    prior: Option<Box<Question>>,
+pub(crate) struct Assertion {
+    /// What a panic underlines.
+    location: Location,
+    /// `function(arguments)`.
+    call: TokenStream,
+    cfgs: Vec<Attribute>,
+    precondition: Option<Box<Assertion>>,
 }
 
-impl Question {
-    pub(crate) fn new(place: Place, function: &'static str, arguments: TokenStream) -> Self {
-        Self { place, function, arguments, conditions: TokenStream::new(), prior: None }
+impl Assertion {
+    pub(crate) fn new(location: Location, call: TokenStream) -> Self {
+        Self { location, call, cfgs: Vec::new(), precondition: None }
     }
 
-    pub(crate) fn after(&mut self, prior: Self) {
-        self.prior = Some(Box::new(prior));
+    /// An assertion that always fails.
+    pub(crate) fn error(location: Location, message: impl AsRef<str>) -> Self {
+        let message = message.as_ref();
+        Self::new(location, quote!(error(#message)))
     }
 
-    pub(crate) fn only_if(mut self, conditions: &[syn::Attribute]) -> Self {
-        self.conditions.extend(quote!(#(#conditions)*));
+    /// Makes the assertion only if `precondition` holds. If that fails, it is reported instead.
+    pub(crate) fn after(mut self, precondition: Self) -> Self {
+        self.precondition = Some(Box::new(precondition));
         self
     }
 
-    /// The question as a statement of an inline `const`.
-    pub(crate) fn statement(&self, private: &TokenStream) -> TokenStream {
-        let (conditions, call) = (&self.conditions, self.call(private));
-        quote!(#conditions #call;)
+    /// Makes the assertion only where these `#[cfg]`s hold.
+    pub(crate) fn only_if(mut self, cfgs: &[Attribute]) -> Self {
+        self.cfgs.extend_from_slice(cfgs);
+        self
     }
 
-    /// The call, spanned so that its panic underlines the author's tokens.
-    fn call(&self, private: &TokenStream) -> TokenStream {
-        let Place { first, last } = self.place;
-        let function = Ident::new(self.function, first);
-        let path = quote!(#private::checklist::#function).into_iter();
-        let path = path.map(|mut token| {
-            // Only its own span says which crate a `$crate` is.
-            let is_relative = matches!(&token, TokenTree::Ident(word) if word == "$crate");
-            token.set_span(if is_relative { token.span().located_at(first) } else { first });
-            token
-        });
-        let mut arguments = Group::new(Delimiter::Parenthesis, self.arguments.clone());
-        arguments.set_span(last);
-        let call: TokenStream = path.chain([TokenTree::Group(arguments)]).collect();
-        match self.prior.as_ref().map(|prior| prior.call(private)) {
-            Some(prior) => quote!({ #prior; #call; }),
-            None => call,
+    fn expression(&self, runtime: &impl ToTokens) -> TokenStream {
+        let call = self.spanned_call(runtime);
+        let Some(precondition) = &self.precondition else {
+            return call;
+        };
+        let precondition = precondition.expression(runtime);
+        quote!({ #precondition; #call; })
+    }
+
+    /// The call with its full path. rustc underlines a call from its first token to its last, so
+    /// the path gets the span at which the location starts, and the arguments the one at its end.
+    fn spanned_call(&self, runtime: &impl ToTokens) -> TokenStream {
+        let Location { first, last } = self.location;
+        let call = &self.call;
+        let mut tokens: Vec<TokenTree> = quote!(#runtime::checklist::#call).into_iter().collect();
+        for token in &mut tokens {
+            if is_word(token, "$crate") {
+                // Only its own span says which crate it stands for.
+                token.set_span(token.span().located_at(first));
+            } else {
+                token.set_span(first);
+            }
         }
+        if let Some(arguments) = tokens.last_mut() {
+            arguments.set_span(last);
+        }
+        tokens.into_iter().collect()
     }
 }
 
-#[derive(Default)]
-pub(crate) struct Checklist {
-    questions: Vec<Question>,
-}
-
+#[cfg(test)]
 impl Checklist {
-    /// Records a mistake. The message has a `help:` line whose code can be pasted in.
-    pub(crate) fn mistake(&mut self, place: Place, message: impl AsRef<str>) {
-        let message = message.as_ref();
-        self.ask(Question::new(place, "mistake", quote!(#message)));
+    /// What follows `help: ` in each error, in the order in which they were recorded.
+    pub(crate) fn help_lines(&self) -> Vec<String> {
+        let help_line = |assertion: &Assertion| {
+            let call: syn::ExprCall = syn::parse2(assertion.call.clone()).unwrap();
+            let message = crate::syntax::as_string(&call.args[0])?.value();
+            message.lines().find_map(|line| line.strip_prefix("help: ")).map(str::to_owned)
+        };
+        self.immediate.iter().filter_map(help_line).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use syn::parse_quote;
+
+    use super::*;
+
+    fn assertion(call: TokenStream) -> Assertion {
+        Assertion::new(Location::of(&call), call)
     }
 
-    pub(crate) fn ask(&mut self, question: Question) {
-        self.questions.push(question);
+    #[test]
+    fn each_assertion_gets_a_constant_which_it_shares_with_its_precondition() {
+        let mut checklist = Checklist::default();
+        checklist.assert_deferrable(assertion(quote!(c())).after(assertion(quote!(b()))));
+        checklist.assert(assertion(quote!(a(1))).only_if(&[parse_quote!(#[cfg(unix)])]));
+        let expected = quote! {
+            #[cfg(unix)]
+            const _: () = rt::checklist::a(1);
+            const _: () = { rt::checklist::b(); rt::checklist::c(); };
+        };
+        assert_eq!(checklist.into_items(&quote!(rt)).to_string(), expected.to_string());
     }
 
-    /// Takes over the questions of `other`, which arise only under `conditions`.
-    pub(crate) fn include(&mut self, other: &Self, conditions: &[syn::Attribute]) {
-        let questions = other.questions.iter().cloned();
-        self.questions.extend(questions.map(|question| question.only_if(conditions)));
-    }
+    #[test]
+    fn deferred_assertions_become_statements_and_get_no_constant() {
+        let mut checklist = Checklist::default();
+        checklist.assert(assertion(quote!(a())));
+        checklist.assert_deferrable(assertion(quote!(c())));
+        checklist.assert_deferrable_first(assertion(quote!(b())));
 
-    /// One constant for each question, so that no failure hides another.
-    pub(crate) fn into_items(mut self, private: &TokenStream) -> TokenStream {
-        self.questions.sort_by_key(|question| question.place.position());
-        let items = self.questions.iter().map(|question| {
-            let (conditions, call) = (&question.conditions, question.call(private));
-            quote!(#conditions const _: () = #call;)
-        });
-        items.collect()
+        let statements = quote! { rt::checklist::b(); rt::checklist::c(); };
+        assert_eq!(checklist.take_deferrable(&quote!(rt)).to_string(), statements.to_string());
+        let items = quote! { const _: () = rt::checklist::a(); };
+        assert_eq!(checklist.into_items(&quote!(rt)).to_string(), items.to_string());
     }
 }

@@ -1,9 +1,11 @@
 //! The macros of `failure-first`, which re-exports and documents them.
 //!
-//! Every macro goes through three stages. `syntax` splits tokens into keys and signatures, and
-//! accepts nearly anything. `check` turns that into a model, writing each mistake on the
-//! `checklist` and standing a placeholder in for it. `emit` turns the model into constants and a
-//! thin adapter, and cannot fail.
+//! `expand` takes the input of each macro through three stages:
+//!
+//! 1. `syntax` splits the tokens into entries and signatures, and accepts nearly anything.
+//! 2. `check` builds a model of the declaration. It records each error on the `checklist`, and goes
+//!    on with a placeholder.
+//! 3. `emit` turns the model into constants and a thin adapter, and cannot fail.
 
 mod check;
 mod checklist;
@@ -203,6 +205,7 @@ pub fn derive_tool_failure(item: TokenStream) -> TokenStream {
     expand::tool_failure(item.into()).into()
 }
 
+/// The implementation of `tools![..]`.
 #[doc(hidden)]
 #[proc_macro]
 pub fn tool_set(input: TokenStream) -> TokenStream {

@@ -1,5 +1,6 @@
 //! No token stream makes a macro panic. What the macros say and generate is tested in `ui-tests`.
 
+use std::mem::discriminant;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use fastrand::Rng;
@@ -7,12 +8,22 @@ use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
 use quote::quote;
 
 use crate::expand;
-use crate::syntax::source_text;
 
 type Expand = fn(TokenStream, TokenStream) -> TokenStream;
 
-/// Each macro, with valid arguments and a valid item.
-fn declarations() -> [(Expand, TokenStream, TokenStream); 5] {
+/// How an error on the checklist shows in an expansion.
+const CHECKLIST_ERROR: &str = "checklist :: error";
+
+/// A use of a macro.
+#[derive(Clone)]
+struct Declaration {
+    expand: Expand,
+    arguments: TokenStream,
+    item: TokenStream,
+}
+
+/// A valid use of each macro.
+fn declarations() -> [Declaration; 5] {
     let arguments = quote! {
         effect(read_only, idempotent), timeout(continue, after = "2s", max_run = "1m"),
         truncate(max_items = 5, max_bytes = 2 * MOST, keep = head, paging = offset), strict,
@@ -22,8 +33,13 @@ fn declarations() -> [(Expand, TokenStream, TokenStream); 5] {
     let function = quote! {
         /// Finds.
         pub async fn r#find<'a>(
-            #[doc = "A."] #[bounds(min_len = 1, max_len = 9, pattern = "a", default = "a")] a: &'a str,
-            #[doc = "B."] #[cfg(x)] #[bounds(max_items = 2, each(min = -1.5), example = vec![1])] b: Option<&[f32]>,
+            /// A.
+            #[bounds(min_len = 1, max_len = 9, pattern = "a", default = "a")]
+            a: &'a str,
+            /// B.
+            #[cfg(x)]
+            #[bounds(max_items = 2, each(min = -1.5), example = vec![1])]
+            b: Option<&[f32]>,
             _: Context,
         ) -> Result<Vec<u8>, Problem> {}
     };
@@ -40,7 +56,8 @@ fn declarations() -> [(Expand, TokenStream, TokenStream); 5] {
         enum Shape<T> {
             #[serde(rename(deserialize = "dot"))] Dot,
             Boxed(Box<Self>),
-            #[serde(rename_all = "camelCase")] Line { #[doc = "A."] #[bounds(max_bytes = 9)] to_a: T },
+            #[serde(rename_all = "camelCase")]
+            Line { #[doc = "A."] #[bounds(max_bytes = 9)] to_a: T },
         }
     };
     let failure = quote! {
@@ -49,12 +66,22 @@ fn declarations() -> [(Expand, TokenStream, TokenStream); 5] {
             #[failure(internal, cause = "{type}")] Broken { r#type: u8 },
         }
     };
+    let toolbox_arguments = quote!(collector = more, crate = ff);
+    let tools = quote!(ff; a, #[cfg(x)] ::b::r#c,);
     [
-        (expand::tool, arguments, function),
-        (expand::toolbox, quote!(collector = more, crate = ff), block),
-        (|_, item| expand::tool_input(item), quote!(), input),
-        (|_, item| expand::tool_failure(item), quote!(), failure),
-        (|_, list| expand::tool_set(list), quote!(), quote!(ff; a, #[cfg(x)] ::b::r#c,)),
+        Declaration { expand: expand::tool, arguments, item: function },
+        Declaration { expand: expand::toolbox, arguments: toolbox_arguments, item: block },
+        Declaration {
+            expand: |_, item| expand::tool_input(item),
+            arguments: quote!(),
+            item: input,
+        },
+        Declaration {
+            expand: |_, item| expand::tool_failure(item),
+            arguments: quote!(),
+            item: failure,
+        },
+        Declaration { expand: |_, item| expand::tool_set(item), arguments: quote!(), item: tools },
     ]
 }
 
@@ -66,82 +93,104 @@ const ODD_TOKENS: &str = r##"
     "\u{0}" "r#_" "\"" "text"suffix
 "##;
 
-fn leaves(tokens: TokenStream, all: &mut Vec<TokenTree>) {
+/// Adds every token to `all`: each group, and also what is inside it.
+fn collect_tokens(tokens: TokenStream, all: &mut Vec<TokenTree>) {
     for token in tokens {
         if let TokenTree::Group(group) = &token {
-            leaves(group.stream(), all);
+            collect_tokens(group.stream(), all);
         }
         all.push(token);
     }
 }
 
-fn vocabulary() -> Vec<TokenTree> {
-    let mut all = Vec::new();
-    for (_, arguments, item) in declarations() {
-        leaves(quote!(#arguments #item), &mut all);
-    }
-    for _ in 0..3 {
-        leaves(ODD_TOKENS.parse().unwrap(), &mut all);
-    }
-    all
+/// A seeded source of tokens, drawn from the declarations and from `ODD_TOKENS`.
+struct Mutator {
+    vocabulary: Vec<TokenTree>,
+    rng: Rng,
 }
 
-/// Drops, doubles, replaces or wraps about one token in `rarity`.
-fn mutate(tokens: TokenStream, rarity: u32, words: &[TokenTree], rng: &mut Rng) -> TokenStream {
-    let mut mutated = TokenStream::new();
-    for mut token in tokens {
-        if let TokenTree::Group(group) = &token {
-            token =
-                Group::new(group.delimiter(), mutate(group.stream(), rarity, words, rng)).into();
+impl Mutator {
+    fn with_seed(seed: u64) -> Self {
+        let mut vocabulary = Vec::new();
+        for Declaration { arguments, item, .. } in declarations() {
+            collect_tokens(quote!(#arguments #item), &mut vocabulary);
         }
-        let kind = std::mem::discriminant(&token);
-        let word = |rng: &mut Rng| words[rng.usize(..words.len())].clone();
-        mutated.extend(match rng.u32(..rarity * 6) {
-            0 => vec![],
-            1 => vec![token, word(rng)],
-            2 => vec![word(rng)],
-            3 => vec![Group::new(Delimiter::None, token.into()).into()],
-            // A token of the same kind mostly keeps the item one that parses.
-            4 | 5 => {
-                let alike = std::iter::repeat_with(|| word(rng));
-                alike.filter(|it| std::mem::discriminant(it) == kind).take(1).collect()
-            }
-            _ => vec![token],
-        });
+        // Three times over, so that they are drawn more often.
+        for _ in 0..3 {
+            collect_tokens(ODD_TOKENS.parse().unwrap(), &mut vocabulary);
+        }
+        Self { vocabulary, rng: Rng::with_seed(seed) }
     }
-    mutated
+
+    fn any_token(&mut self) -> TokenTree {
+        self.vocabulary[self.rng.usize(..self.vocabulary.len())].clone()
+    }
+
+    fn token_of_same_kind(&mut self, token: &TokenTree) -> TokenTree {
+        loop {
+            let candidate = self.any_token();
+            if discriminant(&candidate) == discriminant(token) {
+                return candidate;
+            }
+        }
+    }
+
+    /// Drops, adds to, replaces or wraps about one token in `rarity`.
+    fn mutate(&mut self, tokens: TokenStream, rarity: u32) -> TokenStream {
+        let mut mutated = TokenStream::new();
+        for mut token in tokens {
+            if let TokenTree::Group(group) = &token {
+                token = Group::new(group.delimiter(), self.mutate(group.stream(), rarity)).into();
+            }
+            mutated.extend(match self.rng.u32(..rarity * 6) {
+                0 => vec![],
+                1 => vec![token, self.any_token()],
+                2 => vec![self.any_token()],
+                3 => vec![Group::new(Delimiter::None, token.into()).into()],
+                // With a token of the same kind, the item mostly still parses.
+                4 | 5 => vec![self.token_of_same_kind(&token)],
+                _ => vec![token],
+            });
+        }
+        mutated
+    }
 }
 
-fn expansion(expand: Expand, arguments: TokenStream, item: TokenStream) -> TokenStream {
-    catch_unwind(AssertUnwindSafe(|| expand(arguments.clone(), item.clone())))
+/// Runs a macro. If it panics, the test fails with the input.
+fn expansion(expand: Expand, arguments: TokenStream, item: TokenStream) -> String {
+    catch_unwind(AssertUnwindSafe(|| expand(arguments.clone(), item.clone()).to_string()))
         .unwrap_or_else(|_| panic!("a macro panicked on #[..({arguments})] {item}"))
 }
 
 #[test]
-fn the_declarations_that_get_mutated_have_no_mistakes() {
-    for (expand, arguments, item) in declarations() {
-        let text = expand(arguments, item).to_string();
-        assert!(!text.contains("mistake") && !text.contains("compile_error"), "{text}");
+fn the_declarations_that_get_mutated_have_no_errors() {
+    for Declaration { expand, arguments, item } in declarations() {
+        let code = expansion(expand, arguments, item);
+        assert!(!code.contains(CHECKLIST_ERROR) && !code.contains("compile_error"), "{code}");
     }
 }
 
 #[test]
 fn no_mutation_of_a_declaration_makes_a_macro_panic() {
-    let (words, mut rng, mut checked) = (vocabulary(), Rng::with_seed(1), 0);
-    for (expand, arguments, item) in declarations().into_iter().cycle().take(2_500) {
-        let rarity = rng.u32(10..80);
-        let [arguments, item] = [arguments, item].map(|it| mutate(it, rarity, &words, &mut rng));
-        checked += usize::from(expansion(expand, arguments, item).to_string().contains("mistake"));
+    let mut mutator = Mutator::with_seed(1);
+    let mut with_errors = 0;
+    for Declaration { expand, arguments, item } in declarations().into_iter().cycle().take(2_500) {
+        let rarity = mutator.rng.u32(10..80);
+        let arguments = mutator.mutate(arguments, rarity);
+        let item = mutator.mutate(item, rarity);
+        if expansion(expand, arguments, item).contains(CHECKLIST_ERROR) {
+            with_errors += 1;
+        }
     }
-    assert!(checked > 400, "only {checked} mutations got as far as the checklist");
+    assert!(with_errors > 400, "only {with_errors} mutations got as far as the checklist");
 }
 
 #[test]
 fn no_random_tokens_make_a_macro_panic() {
-    let (words, mut rng) = (vocabulary(), Rng::with_seed(2));
-    for (expand, _, item) in declarations().into_iter().cycle().take(1_000) {
-        let any: TokenStream =
-            (0..rng.usize(..8)).map(|_| words[rng.usize(..words.len())].clone()).collect();
+    let mut mutator = Mutator::with_seed(2);
+    for Declaration { expand, item, .. } in declarations().into_iter().cycle().take(1_000) {
+        let length = mutator.rng.usize(..8);
+        let any: TokenStream = (0..length).map(|_| mutator.any_token()).collect();
         expansion(expand, any.clone(), any.clone());
         expansion(expand, any.clone(), item);
         let fields = quote!(#[bounds(#any)] #[serde(#any)] a: u8);
@@ -151,24 +200,10 @@ fn no_random_tokens_make_a_macro_panic() {
 }
 
 #[test]
-fn a_crate_path_that_names_no_module_is_a_mistake() {
+fn an_invalid_crate_path_still_expands_to_valid_rust() {
     for path in [quote!("Self"), quote!(Self::a), quote!(<T>::a), quote!(a::<T>), quote!("a b")] {
         let expansion = expand::tool(quote!(crate = #path), quote! { fn f() {} });
         assert!(expansion.to_string().contains("`crate` takes a name"), "{path}");
         assert!(syn::parse2::<syn::File>(expansion).is_ok(), "{path}");
-    }
-}
-
-#[test]
-fn help_lines_spell_code_as_rustfmt_would() {
-    for code in [
-        "max = 4 * 1024 - -1",
-        "each(min = -1.5, max = u8::MAX)",
-        "default = vec![1 << 4, N / 2]",
-        "&'static mut [Option<Vec<u8>>; 2]",
-        "<T: Into<u8> + Send, const N: usize>",
-        "fn(&str) -> Result<(), E>",
-    ] {
-        assert_eq!(source_text(&code.parse::<TokenStream>().unwrap()), code);
     }
 }

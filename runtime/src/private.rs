@@ -111,7 +111,7 @@ impl<Yes, No> Choose<Yes, No> for If<false> {
 /// A default or an example that is no literal. Method lookup tries [`BySerde`] first, and then
 /// [`ByName`], which serves an enum without `Serialize`. A value that neither can write is `null`,
 /// which a server refuses when it starts.
-pub struct Given<'a, T>(pub &'a T);
+pub struct AuthorsValue<'a, T>(pub &'a T);
 
 pub trait BySerde {
     fn to_json(&self) -> Value;
@@ -121,13 +121,13 @@ pub trait ByName {
     fn to_json(&self) -> Value;
 }
 
-impl<T: serde::Serialize> BySerde for Given<'_, T> {
+impl<T: serde::Serialize> BySerde for AuthorsValue<'_, T> {
     fn to_json(&self) -> Value {
         serde_json::to_value(self.0).unwrap_or_default()
     }
 }
 
-impl<T: ToolInput> ByName for &Given<'_, T> {
+impl<T: ToolInput> ByName for &AuthorsValue<'_, T> {
     fn to_json(&self) -> Value {
         self.0.unit_name().into()
     }

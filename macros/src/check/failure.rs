@@ -1,157 +1,238 @@
-//! `#[derive(ToolFailure)]`.
+//! Checks a type that has `#[derive(ToolFailure)]`.
 
 use proc_macro2::TokenStream;
 use quote::quote;
-use syn::{Attribute, Data, DeriveInput, Fields, Ident};
+use syn::{Attribute, Data, DataEnum, DeriveInput, Fields, Ident};
 
-use super::keys::{Examples, Keys, default_private_module, find_list};
+use super::RuntimePath;
+use super::choice::Choice;
+use super::key::Key;
+use super::keys::Keys;
+use super::runtime_path::CRATE;
 use super::template::{Template, template};
-use crate::checklist::{Checklist, Place, Question};
-use crate::syntax::source_text;
+use crate::checklist::{Assertion, Checklist};
+use crate::syntax::attribute::{self, FAILURE, TOOL_FAILURE};
+use crate::syntax::{Location, source_text};
 
-const TYPE_KEYS: Examples = &["error", "crate = ::failure_first"];
+const ERROR: Key = Key::flag("error");
+const TOOL_FAILURE_KEYS: &[Key] = &[ERROR, CRATE];
 
-const KEYS: Examples = &[
-    "not_found",
-    "denied",
-    "rejected",
-    "unavailable",
-    "invalid",
-    "internal",
-    "remedy = \"What the caller should do next.\"",
-    "cause = \"what went wrong\"",
-    "field = \"parameter_name\"",
-];
+const NOT_FOUND: Key = Key::flag("not_found");
+const DENIED: Key = Key::flag("denied");
+const REJECTED: Key = Key::flag("rejected");
+const UNAVAILABLE: Key = Key::flag("unavailable");
+const INVALID: Key = Key::flag("invalid");
+const INTERNAL: Key = Key::flag("internal");
+const REMEDY: Key = Key::string("remedy", "What the caller should do next.");
+const CAUSE: Key = Key::string("cause", "what went wrong");
+const FIELD: Key = Key::string("field", "parameter_name");
+const FAILURE_KEYS: &[Key] =
+    &[NOT_FOUND, DENIED, REJECTED, UNAVAILABLE, INVALID, INTERNAL, REMEDY, CAUSE, FIELD];
 
 pub(crate) struct FailureType {
-    pub private: TokenStream,
-    /// Whether the tokens say that the type implements `Error`.
-    pub is_error: bool,
-    /// The path of each variant (`Self` for a struct) with its class, or `None` after a mistake.
-    pub variants: Option<Vec<(TokenStream, Class)>>,
+    pub runtime: RuntimePath,
+    /// Whether the tokens show that the type implements `Error`.
+    pub implements_error: bool,
+    /// Every variant, or `None` if an error leaves one incomplete. A struct counts as one variant.
+    pub variants: Option<Vec<FailureVariant>>,
 }
 
-pub(crate) struct Class {
-    /// The name of a constructor of `Failure`.
-    pub constructor: &'static str,
+/// A variant and its `#[failure(..)]`.
+pub(crate) struct FailureVariant {
+    /// `Self` or `Self::Name`.
+    pub path: TokenStream,
+    pub class: Class,
+    /// The parameter at fault. An `Invalid` failure always has one.
     pub field: Option<Template>,
     /// Without one, the cause is the type's `Display`.
     pub cause: Option<Template>,
+    /// Every class but `Internal` always has one.
     pub remedy: Option<Template>,
 }
 
-pub(crate) fn failure(item: &DeriveInput, list: &mut Checklist) -> FailureType {
-    let keys = Keys::of_attributes(&item.attrs, "tool_failure", TYPE_KEYS, list);
-    let private = keys.private_module(list).unwrap_or_else(default_private_module);
-    let name = &item.ident;
-    if !item.generics.params.is_empty() || matches!(item.data, Data::Union(_)) {
-        list.mistake(
-            Place::of(name),
-            "a `ToolFailure` is an enum or a struct without generic parameters\n\
-             help: remove `ToolFailure`\n\
-             note: convert it with map_err and a constructor of Failure",
-        );
-        return FailureType { private, is_error: false, variants: None };
-    }
-    let is_error = quote!(<#private::ErrorProbe<#name>>::IS_ERROR);
-    let variants: Vec<_> = match &item.data {
-        Data::Enum(data) => {
-            for attribute in item.attrs.iter().filter(|it| it.path().is_ident("failure")) {
-                let text = source_text(attribute);
-                list.mistake(
-                    Place::of(attribute),
-                    format!("each variant has a class of its own\nhelp: remove `{text}`"),
-                );
-            }
-            let variants = data.variants.iter().map(|variant| {
-                let ident = &variant.ident;
-                let class = class(ident, &variant.attrs, &variant.fields, &is_error, list);
-                Some((quote!(Self::#ident), class?))
-            });
-            variants.collect()
-        }
-        Data::Struct(data) => {
-            let class = class(name, &item.attrs, &data.fields, &is_error, list);
-            vec![class.map(|class| (quote!(Self), class))]
-        }
-        Data::Union(_) => Vec::new(),
-    };
-    let variants: Option<Vec<_>> = variants.into_iter().collect();
-
-    let needs_display = |class: &Class| class.cause.is_none() && class.constructor != "internal";
-    let says_error = keys.has("error")
-        || has_error_attribute(item)
-        || variants.iter().flatten().any(|(_, class)| needs_display(class));
-    if variants.is_some() && !says_error {
-        let text = name.to_string();
-        list.ask(Question::new(Place::of(name), "unsaid_error", quote!(#text, #is_error)));
-    }
-    FailureType { private, is_error: says_error, variants }
+/// The kind of a failure. Each has a constructor of the runtime's `Failure`.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Class {
+    NotFound,
+    Denied,
+    Rejected,
+    Unavailable,
+    Invalid,
+    Internal,
 }
 
-/// As `thiserror` has on the type or on each variant.
-fn has_error_attribute(item: &DeriveInput) -> bool {
+impl Choice for Class {
+    const ALL: &[Self] = &[
+        Self::NotFound,
+        Self::Denied,
+        Self::Rejected,
+        Self::Unavailable,
+        Self::Invalid,
+        Self::Internal,
+    ];
+
+    fn word(self) -> &'static str {
+        match self {
+            Self::NotFound => NOT_FOUND.name,
+            Self::Denied => DENIED.name,
+            Self::Rejected => REJECTED.name,
+            Self::Unavailable => UNAVAILABLE.name,
+            Self::Invalid => INVALID.name,
+            Self::Internal => INTERNAL.name,
+        }
+    }
+}
+
+pub(crate) fn failure_type(item: &DeriveInput, checklist: &mut Checklist) -> FailureType {
+    let keys = Keys::from_attributes(&item.attrs, TOOL_FAILURE, TOOL_FAILURE_KEYS, checklist);
+    let runtime = RuntimePath::from_keys(&keys, checklist).unwrap_or_default();
+    let name = &item.ident;
+    let is_generic = !item.generics.params.is_empty();
+    let mut reader =
+        FailureReader { is_error: quote!(<#runtime::ErrorProbe<#name>>::IS_ERROR), checklist };
+    let variants = match &item.data {
+        Data::Enum(data) if !is_generic => reader.read_enum(item, data),
+        Data::Struct(data) if !is_generic => {
+            let variant = reader.read_variant(quote!(Self), name, &item.attrs, &data.fields);
+            variant.map(|variant| vec![variant])
+        }
+        _ => {
+            reader.checklist.error(
+                Location::of(name),
+                "a `ToolFailure` is an enum or a struct without generic parameters\n\
+                 help: remove `ToolFailure`\n\
+                 note: convert it with map_err and a constructor of Failure",
+            );
+            None
+        }
+    };
+
+    let implements_error = keys.has(ERROR)
+        || has_thiserror_attribute(item)
+        || variants.iter().flatten().any(needs_display);
+    if variants.is_some() && !implements_error {
+        let name_text = name.to_string();
+        let is_error = &reader.is_error;
+        let call = quote!(missing_error_flag(#name_text, #is_error));
+        reader.checklist.assert(Assertion::new(Location::of(name), call));
+    }
+    FailureType { runtime, implements_error, variants }
+}
+
+/// Whether the type or its first variant has an `#[error(..)]`.
+fn has_thiserror_attribute(item: &DeriveInput) -> bool {
+    let has_attribute = |attributes| attribute::ERROR.find_all(attributes).next().is_some();
     let first_variant = match &item.data {
         Data::Enum(data) => data.variants.first(),
         _ => None,
     };
-    let mut attributes =
-        item.attrs.iter().chain(first_variant.into_iter().flat_map(|it| &it.attrs));
-    attributes.any(|attribute| attribute.path().is_ident("error"))
+    has_attribute(&item.attrs) || first_variant.is_some_and(|first| has_attribute(&first.attrs))
 }
 
-fn class(
-    name: &Ident,
-    attributes: &[Attribute],
-    fields: &Fields,
-    is_error: &TokenStream,
-    list: &mut Checklist,
-) -> Option<Class> {
-    let text = name.to_string();
-    let keys = Keys::of_attributes(attributes, "failure", KEYS, list);
-    let Some(attribute) = find_list(attributes, "failure") else {
-        list.ask(Question::new(Place::of(name), "no_failure", quote!(#text, #is_error)));
-        return None;
-    };
-    let place = Place::of(attribute);
-    let constructor = keys.one_of(&KEYS[..6], list);
-    if constructor.is_none() {
-        list.mistake(
-            place,
-            format!(
-                "`{name}` has no failure class\n\
-                 help: add `rejected` inside the parentheses\n\
-                 note: the others are not_found, denied, unavailable, invalid and internal"
-            ),
-        );
-    }
-    if constructor == Some("internal") {
-        keys.forbid("remedy", "an internal failure shows only an incident id", list);
-    } else {
-        keys.require(KEYS[6], "what should the caller do next?", place, list);
-        if !keys.has("cause") {
-            list.ask(Question::new(place, "no_cause", quote!(#text, #is_error)));
+/// Whether the model is shown the type's `Display`, which compiles only for an `Error`.
+fn needs_display(variant: &FailureVariant) -> bool {
+    variant.cause.is_none() && variant.class != Class::Internal
+}
+
+/// Reads the variants of one type.
+struct FailureReader<'a> {
+    /// A constant expression for whether the type implements `Error`.
+    is_error: TokenStream,
+    checklist: &'a mut Checklist,
+}
+
+impl FailureReader<'_> {
+    fn read_enum(&mut self, item: &DeriveInput, data: &DataEnum) -> Option<Vec<FailureVariant>> {
+        for attribute in FAILURE.find_all(&item.attrs) {
+            let text = source_text(attribute);
+            self.checklist.error(
+                Location::of(attribute),
+                format!("each variant has a class of its own\nhelp: remove `{text}`"),
+            );
         }
+        // Every variant is read before any is given up on, so that all their errors are reported.
+        let mut variants = Vec::new();
+        for syn::Variant { ident, attrs, fields, .. } in &data.variants {
+            variants.push(self.read_variant(quote!(Self::#ident), ident, attrs, fields));
+        }
+        variants.into_iter().collect()
     }
-    if constructor == Some("invalid") {
-        keys.require(KEYS[8], "which parameter is at fault?", place, list);
-    } else {
-        keys.forbid("field", "only `invalid` names a parameter", list);
-    }
-    let [remedy, cause, field] = [("remedy", 6), ("cause", 7), ("field", 8)].map(|(key, at)| {
-        let (text, place) = keys.text(key, list)?;
-        if text.value().trim().is_empty() {
-            let example = KEYS[at];
-            list.mistake(place, format!("`{key}` says nothing\nhelp: write `{example}`"));
+
+    /// Reads the `#[failure(..)]` of one variant. Returns `None` if an error leaves it incomplete.
+    fn read_variant(
+        &mut self,
+        path: TokenStream,
+        name: &Ident,
+        attributes: &[Attribute],
+        fields: &Fields,
+    ) -> Option<FailureVariant> {
+        let keys = Keys::from_attributes(attributes, FAILURE, FAILURE_KEYS, self.checklist);
+        if FAILURE.find_list(attributes).is_none() {
+            let name_text = name.to_string();
+            let is_error = &self.is_error;
+            let call = quote!(missing_failure(#name_text, #is_error));
+            self.checklist.assert(Assertion::new(Location::of(name), call));
             return None;
         }
-        template(key, &text, place, fields, list)
-    });
-    let is_whole = match constructor? {
-        "internal" => true,
-        "invalid" => remedy.is_some() && field.is_some(),
-        _ => remedy.is_some(),
-    };
-    let is_whole = is_whole && cause.is_some() == keys.has("cause");
-    is_whole.then_some(Class { constructor: constructor?, field, cause, remedy })
+        let class = self.class(name, &keys);
+        self.check_keys_of_class(name, class, &keys);
+        let remedy = self.template(&keys, REMEDY, fields);
+        let cause = self.template(&keys, CAUSE, fields);
+        let field = self.template(&keys, FIELD, fields);
+
+        let class = class?;
+        let lacks_remedy = remedy.is_none() && class != Class::Internal;
+        let lacks_field = field.is_none() && class == Class::Invalid;
+        let has_invalid_cause = cause.is_none() && keys.has(CAUSE);
+        if lacks_remedy || lacks_field || has_invalid_cause {
+            return None;
+        }
+        Some(FailureVariant { path, class, field, cause, remedy })
+    }
+
+    fn class(&mut self, name: &Ident, keys: &Keys) -> Option<Class> {
+        let class = keys.chosen_flag(self.checklist);
+        if class.is_none() {
+            self.checklist.error(
+                keys.location,
+                format!(
+                    "`{name}` has no failure class\n\
+                     help: add `rejected` inside the parentheses\n\
+                     note: the others are not_found, denied, unavailable, invalid and internal"
+                ),
+            );
+        }
+        class
+    }
+
+    /// Reports the keys that the class needs and lacks, and those that it has no use for.
+    fn check_keys_of_class(&mut self, name: &Ident, class: Option<Class>, keys: &Keys) {
+        if class == Some(Class::Internal) {
+            keys.forbid(REMEDY, "an internal failure shows only an incident id", self.checklist);
+        } else {
+            keys.require(REMEDY, "what should the caller do next?", self.checklist);
+            if !keys.has(CAUSE) {
+                let name_text = name.to_string();
+                let is_error = &self.is_error;
+                let call = quote!(missing_cause(#name_text, #is_error));
+                self.checklist.assert(Assertion::new(keys.location, call));
+            }
+        }
+        if class == Some(Class::Invalid) {
+            keys.require(FIELD, "which parameter is at fault?", self.checklist);
+        } else {
+            keys.forbid(FIELD, "only `invalid` names a parameter", self.checklist);
+        }
+    }
+
+    fn template(&mut self, keys: &Keys, key: Key, fields: &Fields) -> Option<Template> {
+        let string = keys.string(key, self.checklist)?;
+        if string.value.value().trim().is_empty() {
+            let usage = key.usage();
+            self.checklist
+                .error(string.location, format!("`{key}` says nothing\nhelp: write `{usage}`"));
+            return None;
+        }
+        template(key, string, fields, self.checklist)
+    }
 }

@@ -1,150 +1,105 @@
-//! What a parameter of a tool and a field of a `ToolInput` have in common.
+//! A named value that a model sends: a parameter of a tool, or a field of a `ToolInput`.
 
 use proc_macro2::{Ident, TokenStream};
-use quote::{ToTokens, format_ident, quote};
-use syn::{Attribute, Expr, Lit, Meta};
+use quote::{format_ident, quote};
+use syn::{Attribute, Expr, Type};
 
-use super::bounds::{self, Bounds, Reader};
-use super::keys::{Keys, find_list, literal};
-use crate::checklist::{Checklist, Place, Question};
-use crate::syntax::source_text;
+use super::bounds::{BOUNDS_KEYS, Bounds, BoundsReader, DEFAULT, EXAMPLE, SECRET};
+use super::doc::Doc;
+use super::keys::Keys;
+use super::{RuntimePath, name};
+use crate::checklist::{Assertion, Checklist};
+use crate::syntax::attribute::{BOUNDS, cfgs};
+use crate::syntax::{Located, Location};
 
 pub(crate) struct Field {
-    /// The name of the constant that holds the field, for questions to refer to.
+    /// The name of the generated constant that describes the field, which assertions refer to.
     pub constant: Ident,
     /// The name that the model sees.
     pub name: String,
-    pub place: Place,
-    pub ty: syn::Type,
+    pub location: Location,
+    pub ty: Type,
     pub doc: Doc,
-    needs_doc: bool,
     pub bounds: Bounds,
-    pub default: Option<Expr>,
-    default_place: Option<Place>,
-    pub example: Option<Expr>,
+    pub default: Option<Located<Expr>>,
+    pub example: Option<Located<Expr>>,
     pub secret: bool,
-    /// The `#[cfg]`s of a parameter.
-    pub conditions: Vec<Attribute>,
-    pub questions: Vec<Question>,
-    /// Mistakes that hold only where `conditions` do.
-    pub list: Checklist,
+    pub cfgs: Vec<Attribute>,
+    /// The field's errors and assertions. They are kept apart from its owner's, as they hold only
+    /// under `cfgs`, and are deferred only if this field is generic.
+    pub checklist: Checklist,
+    is_doc_required: bool,
 }
 
 impl Field {
+    /// Reads the attributes of a field. `index` tells it from the others of its tool or type.
     pub(super) fn new(
         index: usize,
         name: String,
-        ty: syn::Type,
+        location: Location,
+        ty: Type,
         attributes: &[Attribute],
-        place: Place,
+        runtime: &RuntimePath,
     ) -> Self {
         let constant = format_ident!("__FIELD_{index}");
-        let (mut list, mut questions) = (Checklist::default(), Vec::new());
-        let keys = Keys::of_attributes(attributes, "bounds", bounds::KEYS, &mut list);
-        let attribute = find_list(attributes, "bounds").map(Place::of);
-        let mut reader = Reader { constant: &constant, questions: &mut questions, list: &mut list };
-        let bounds = reader.level(&keys, "", attribute.unwrap_or(place), attribute.is_some());
-        questions[0].after(Question::new(place, "decodable", quote!(&#constant)));
-        let [default, example] = ["default", "example"].map(|key| {
-            let (expr, place) = keys.expr(key)?;
-            let text = source_text(expr);
-            questions.push(Question::new(place, key, quote!(&#constant, #text)));
-            Some((expr.clone(), place))
-        });
+        let mut checklist = Checklist::default();
+        let keys = Keys::from_attributes(attributes, BOUNDS, BOUNDS_KEYS, &mut checklist);
+        let has_attribute = BOUNDS.find_list(attributes).is_some();
+        let mut reader = BoundsReader { constant: &constant, runtime, checklist: &mut checklist };
+        let bounds = reader.read(&keys, has_attribute, location);
+        let default = reader.field_value(&keys, DEFAULT, &quote!(check_default));
+        let example = reader.field_value(&keys, EXAMPLE, &quote!(check_example));
         Self {
             constant,
             name,
-            place,
+            location,
             ty,
-            doc: Doc::of(attributes),
-            needs_doc: false,
+            doc: Doc::from_attributes(attributes),
             bounds,
-            default_place: default.as_ref().map(|(_, place)| *place),
-            default: default.map(|(expr, _)| expr),
-            example: example.map(|(expr, _)| expr),
-            secret: keys.has("secret"),
-            conditions: conditions(attributes),
-            questions,
-            list,
+            default,
+            example,
+            secret: keys.has(SECRET),
+            cfgs: cfgs(attributes),
+            checklist,
+            is_doc_required: false,
         }
     }
 
-    /// Asks a question about the field, ahead of those about its bounds.
-    pub(super) fn ask(&mut self, function: &'static str, more: TokenStream) {
-        let constant = &self.constant;
-        let question = Question::new(self.place, function, quote!(&#constant, #more));
-        self.questions.insert(0, question);
+    /// Whether the type may be a `Context` or a `Window`, which the server supplies. One with an
+    /// upper bound is not, or has an error for that bound.
+    pub(super) fn may_be_injected(&self) -> bool {
+        self.bounds.max.is_none()
     }
 
-    /// A `Context` needs no doc comment, so the question takes the field's shape where it can.
-    pub(crate) fn doc_question(&self, is_generic: bool) -> Option<Question> {
-        let Self { constant, name, doc, .. } = self;
-        let field = match is_generic {
-            true => quote!(::core::option::Option::None),
-            false => quote!(::core::option::Option::Some(&#constant)),
-        };
-        let question = || Question::new(self.place, "field_doc", quote!(#name, #doc, #field));
-        self.needs_doc.then(question)
+    /// Asserts something about the field as a whole. It is reported ahead of missing bounds.
+    pub(super) fn assert(&mut self, call: TokenStream) {
+        self.checklist.assert_deferrable_first(Assertion::new(self.location, call));
     }
 
-    pub(super) fn take_default_if(&mut self, condition: bool) -> Option<(Expr, Place)> {
-        self.default.take_if(|_| condition).zip(self.default_place)
+    /// Checks that clients accept the name. `rename` locates the serde key that gave it, if any.
+    pub(super) fn check_name(&mut self, rename: Option<Location>) {
+        name::check_field_name(&self.name, self.location, rename, &mut self.checklist);
     }
 
     pub(super) fn require_doc(&mut self) {
-        self.needs_doc = !self.doc.has_text();
+        self.is_doc_required = true;
     }
 
-    /// `renamed` is the place of serde's `rename`, if that gave the name.
-    pub(super) fn check_name(&mut self, renamed: Option<Place>) {
-        let allowed = |c: char| c.is_ascii_alphanumeric() || "_.-".contains(c);
-        if (1..=64).contains(&self.name.len()) && self.name.chars().all(allowed) {
-            return;
+    /// The assertion that the field has a doc comment, unless the tokens show that it does.
+    ///
+    /// A `Context` needs none, so the assertion is given the field's constant. A generic field has
+    /// no constant, and is taken to need one.
+    pub(crate) fn doc_assertion(&self, is_generic: bool) -> Option<Assertion> {
+        if !self.is_doc_required || self.doc.has_visible_text() {
+            return None;
         }
-        let (name, usable) = (&self.name, super::tool::usable_name(&self.name));
-        let instead = if renamed.is_some() { format!("rename = {usable:?}") } else { usable };
-        self.list.mistake(
-            renamed.unwrap_or(self.place),
-            format!(
-                "clients refuse the parameter name {name:?}\n\
-                 help: write `{instead}`\n\
-                 note: a name is 1 to 64 ASCII letters, digits, _, . or -"
-            ),
-        );
+        let Self { constant, name, doc, .. } = self;
+        let field = if is_generic {
+            quote!(::core::option::Option::None)
+        } else {
+            quote!(::core::option::Option::Some(&#constant))
+        };
+        let call = quote!(check_field_doc(#name, #doc, #field));
+        Some(Assertion::new(self.location, call).only_if(&self.cfgs))
     }
-}
-
-/// The lines of a doc comment. One may be a macro call, such as `include_str!(..)`.
-pub(crate) struct Doc(Vec<Expr>);
-
-impl Doc {
-    pub(super) fn of(attributes: &[Attribute]) -> Self {
-        let lines = attributes.iter().filter_map(|attribute| match &attribute.meta {
-            Meta::NameValue(doc) if doc.path.is_ident("doc") => Some(doc.value.clone()),
-            _ => None,
-        });
-        Self(lines.collect())
-    }
-
-    /// Whether the tokens alone show that the comment says something.
-    pub(super) fn has_text(&self) -> bool {
-        self.0.iter().any(|line| match literal(line) {
-            Some(Lit::Str(text)) => !text.value().trim().is_empty(),
-            _ => false,
-        })
-    }
-}
-
-impl ToTokens for Doc {
-    fn to_tokens(&self, tokens: &mut TokenStream) {
-        tokens.extend(match &self.0[..] {
-            [line] => quote!(#line),
-            lines => quote!(::core::concat!(#(#lines, "\n"),*)),
-        });
-    }
-}
-
-pub(super) fn conditions(attributes: &[Attribute]) -> Vec<Attribute> {
-    let conditions = attributes.iter().filter(|it| it.path().is_ident("cfg"));
-    conditions.cloned().collect()
 }

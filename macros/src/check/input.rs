@@ -1,36 +1,46 @@
-//! `#[derive(ToolInput)]`.
+//! Checks a type that has `#[derive(ToolInput)]`.
 
 use proc_macro2::TokenStream;
 use quote::quote;
 use syn::ext::IdentExt;
-use syn::{Attribute, Data, DeriveInput, Fields, Member};
+use syn::{Attribute, Data, DataEnum, DeriveInput, Fields, Ident, LifetimeParam, Member};
 
-use super::field::{Doc, Field};
-use super::keys::{Examples, Keys, default_private_module};
-use super::{Scope, serde};
-use crate::checklist::{Checklist, Place};
-use crate::syntax::source_text;
+use super::doc::Doc;
+use super::keys::Keys;
+use super::rename_rule::RenameRule;
+use super::runtime_path::CRATE;
+use super::serde::{Position, SerdeAttributes};
+use super::{Field, RuntimePath, Scope};
+use crate::checklist::Checklist;
+use crate::syntax::attribute::{BOUNDS, TOOL_INPUT};
+use crate::syntax::{Location, source_text};
 
-const KEYS: Examples = &["crate = ::failure_first"];
-
-pub(crate) struct Input {
-    pub private: TokenStream,
+pub(crate) struct InputType {
+    pub runtime: RuntimePath,
     pub scope: Scope,
-    pub is_enum: bool,
-    pub tag: Option<String>,
-    /// A struct is its one variant. Empty if the type is beyond checking.
-    pub variants: Vec<Variant>,
+    pub layout: Layout,
+    /// The variants that were not refused. A struct counts as one variant.
+    pub variants: Vec<InputVariant>,
 }
 
-pub(crate) struct Variant {
+/// How a value of the type is laid out in JSON.
+pub(crate) enum Layout {
+    Struct,
+    Newtype,
+    Enum { tag: Option<String> },
+}
+
+pub(crate) struct InputVariant {
     /// `Self` or `Self::Name`.
     pub path: TokenStream,
+    /// The name that the model sees.
     pub name: String,
     pub doc: Doc,
     pub form: Form,
-    pub fields: Vec<(Member, Field)>,
+    pub fields: Vec<InputField>,
 }
 
+/// What a variant holds.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Form {
     Unit,
@@ -38,192 +48,247 @@ pub(crate) enum Form {
     Struct,
 }
 
-pub(crate) fn input(item: &DeriveInput, list: &mut Checklist) -> Input {
-    let keys = Keys::of_attributes(&item.attrs, "tool_input", KEYS, list);
-    let private = keys.private_module(list).unwrap_or_else(default_private_module);
-    let mut reader = Reader { count: 0, list };
-    reader.refuse_bounds(&item.attrs);
-    let (tag, variants) = match &item.data {
-        _ if item.generics.lifetimes().next().is_some() => (None, reader.borrowing(item)),
-        Data::Struct(data) => (None, reader.of_struct(item, &data.fields)),
-        Data::Enum(data) if !data.variants.is_empty() => reader.of_enum(item, data),
-        _ => (None, reader.valueless(item)),
+pub(crate) struct InputField {
+    /// The field's name or position in Rust.
+    pub member: Member,
+    pub field: Field,
+}
+
+pub(crate) fn input_type(item: &DeriveInput, checklist: &mut Checklist) -> InputType {
+    let keys = Keys::from_attributes(&item.attrs, TOOL_INPUT, &[CRATE], checklist);
+    let runtime = RuntimePath::from_keys(&keys, checklist).unwrap_or_default();
+    refuse_bounds(&item.attrs, checklist);
+
+    let mut reader = InputReader {
+        runtime: &runtime,
+        checklist,
+        tag: None,
+        variants: Vec::new(),
+        field_count: 0,
     };
-    Input {
-        scope: Scope::new(&item.ident, &item.generics),
-        is_enum: matches!(item.data, Data::Enum(_)),
-        private,
-        tag,
-        variants,
-    }
-}
-
-struct Reader<'a> {
-    /// Fields so far, in all variants.
-    count: usize,
-    list: &'a mut Checklist,
-}
-
-impl Reader<'_> {
-    fn borrowing(&mut self, item: &DeriveInput) -> Vec<Variant> {
-        let lifetime = item.generics.lifetimes().next();
-        let text = source_text(&lifetime);
-        self.list.mistake(
-            Place::of(&lifetime),
-            format!(
-                "a `ToolInput` must own its data\nhelp: remove `{text}`\nnote: use String for &str"
+    if let Some(lifetime) = item.generics.lifetimes().next() {
+        refuse_lifetime(lifetime, reader.checklist);
+    } else {
+        match &item.data {
+            Data::Struct(data) => reader.read_struct(item, &data.fields),
+            Data::Enum(data) if !data.variants.is_empty() => reader.read_enum(item, data),
+            Data::Enum(_) | Data::Union(_) => reader.checklist.error(
+                Location::of(&item.ident),
+                "a `ToolInput` is a struct, or an enum with a variant\nhelp: remove `ToolInput`",
             ),
-        );
-        Vec::new()
+        }
     }
 
-    fn valueless(&mut self, item: &DeriveInput) -> Vec<Variant> {
-        self.list.mistake(
-            Place::of(&item.ident),
-            "a `ToolInput` is a struct, or an enum with a variant\nhelp: remove `ToolInput`",
-        );
-        Vec::new()
-    }
+    let InputReader { tag, variants, .. } = reader;
+    let layout = if let Data::Enum(_) = item.data {
+        Layout::Enum { tag }
+    } else if variants.first().is_some_and(|variant| variant.form == Form::Newtype) {
+        Layout::Newtype
+    } else {
+        Layout::Struct
+    };
+    InputType { runtime, scope: Scope::new(&item.ident, &item.generics), layout, variants }
+}
 
-    fn of_struct(&mut self, item: &DeriveInput, fields: &Fields) -> Vec<Variant> {
-        let serde = serde::read(&item.attrs, &["rename", "rename_all", "transparent"], self.list);
-        let form = match fields {
-            _ if serde.transparent && fields.len() == 1 => Form::Newtype,
-            Fields::Unnamed(_) => Form::Newtype,
-            _ => Form::Struct,
-        };
+/// Collects the variants of one type.
+struct InputReader<'a> {
+    runtime: &'a RuntimePath,
+    checklist: &'a mut Checklist,
+    /// The value of an enum's `#[serde(tag = "..")]`.
+    tag: Option<String>,
+    variants: Vec<InputVariant>,
+    /// The fields so far, in all variants.
+    field_count: usize,
+}
+
+impl InputReader<'_> {
+    fn read_struct(&mut self, item: &DeriveInput, fields: &Fields) {
+        let serde = SerdeAttributes::read(&item.attrs, Position::Struct, self.checklist);
+        let is_transparent = serde.transparent && fields.len() == 1;
+        let is_newtype = is_transparent || matches!(fields, Fields::Unnamed(_));
+        let form = if is_newtype { Form::Newtype } else { Form::Struct };
         let name = item.ident.unraw().to_string();
-        let fields = self.fields(&name, form, fields, serde.rename_all.as_deref(), None);
-        let variant = fields.map(|fields| Variant {
-            path: quote!(Self),
-            name,
-            doc: Doc::of(&item.attrs),
-            form,
-            fields,
-        });
-        variant.into_iter().collect()
+        if let Some(fields) = self.read_fields(&name, form, fields, serde.rename_all) {
+            let doc = Doc::from_attributes(&item.attrs);
+            self.variants.push(InputVariant { path: quote!(Self), name, doc, form, fields });
+        }
     }
 
-    fn of_enum(
-        &mut self,
-        item: &DeriveInput,
-        data: &syn::DataEnum,
-    ) -> (Option<String>, Vec<Variant>) {
-        let honoured = ["rename", "rename_all", "rename_all_fields", "tag"];
-        let container = serde::read(&item.attrs, &honoured, self.list);
-        let tag = container.tag.as_deref();
-        let mut variants: Vec<Variant> = Vec::new();
+    fn read_enum(&mut self, item: &DeriveInput, data: &DataEnum) {
+        let serde = SerdeAttributes::read(&item.attrs, Position::Enum, self.checklist);
+        self.tag.clone_from(&serde.tag);
         for variant in &data.variants {
-            self.refuse_bounds(&variant.attrs);
-            let serde = serde::read(&variant.attrs, &["rename", "rename_all"], self.list);
-            let ident = &variant.ident;
-            let (name, renamed) = serde.rename.unzip();
-            let name = name.unwrap_or_else(|| {
-                serde::rename_variant(&ident.unraw().to_string(), container.rename_all.as_deref())
-            });
-            if variants.iter().any(|earlier| earlier.name == name) {
-                self.taken(&name, Place::of(ident), renamed);
-            }
-            let form = match variant.fields {
-                Fields::Unit => Form::Unit,
-                Fields::Unnamed(_) => Form::Newtype,
-                Fields::Named(_) => Form::Struct,
-            };
-            let rule = serde.rename_all.or_else(|| container.rename_all_fields.clone());
-            let fields = self.fields(&name, form, &variant.fields, rule.as_deref(), tag);
-            variants.extend(fields.map(|fields| Variant {
+            self.read_variant(variant, &serde);
+        }
+    }
+
+    fn read_variant(&mut self, variant: &syn::Variant, enum_serde: &SerdeAttributes) {
+        refuse_bounds(&variant.attrs, self.checklist);
+        let serde = SerdeAttributes::read(&variant.attrs, Position::Variant, self.checklist);
+        let ident = &variant.ident;
+        let name = json_name(ident, &serde, enum_serde.rename_all, RenameRule::rename_variant);
+        if self.variants.iter().any(|earlier| earlier.name == name) {
+            refuse_taken_name(&name, ident, &serde, self.checklist);
+        }
+        let form = match variant.fields {
+            Fields::Unit => Form::Unit,
+            Fields::Unnamed(_) => Form::Newtype,
+            Fields::Named(_) => Form::Struct,
+        };
+        let rule = serde.rename_all.or(enum_serde.rename_all_fields);
+        if let Some(fields) = self.read_fields(&name, form, &variant.fields, rule) {
+            let doc = Doc::from_attributes(&variant.attrs);
+            self.variants.push(InputVariant {
                 path: quote!(Self::#ident),
                 name,
-                doc: Doc::of(&variant.attrs),
+                doc,
                 form,
                 fields,
-            }));
+            });
         }
-        (container.tag, variants)
     }
 
-    fn fields(
+    /// The fields of the struct or the variant called `owner`. `None` if it is a tuple.
+    fn read_fields(
         &mut self,
         owner: &str,
         form: Form,
         fields: &Fields,
-        rule: Option<&str>,
-        tag: Option<&str>,
-    ) -> Option<Vec<(Member, Field)>> {
+        rule: Option<RenameRule>,
+    ) -> Option<Vec<InputField>> {
         if form == Form::Newtype && fields.len() != 1 {
-            let named = fields.iter().enumerate();
-            let named = named.map(|(at, field)| format!("field_{at}: {}", source_text(&field.ty)));
-            let named = named.collect::<Vec<_>>().join(", ");
-            self.list.mistake(
-                Place::of(fields),
-                format!("the fields of `{owner}` need names that a model can read\nhelp: write `{{ {named} }}`"),
-            );
+            refuse_tuple(owner, fields, self.checklist);
             return None;
         }
-        let mut checked: Vec<(Member, Field)> = Vec::new();
-        for (member, source) in fields.members().zip(fields) {
-            let (name, renamed) = serde::read(&source.attrs, &["rename"], self.list).rename.unzip();
-            let (name, place) = match &source.ident {
+        let mut checked = Vec::new();
+        for (member, written) in fields.members().zip(fields) {
+            let serde = SerdeAttributes::read(&written.attrs, Position::Field, self.checklist);
+            let mut field = match &written.ident {
                 Some(ident) if form == Form::Struct => {
-                    let by_rule = || serde::rename_field(&ident.unraw().to_string(), rule);
-                    (name.unwrap_or_else(by_rule), Place::of(ident))
+                    let name = json_name(ident, &serde, rule, RenameRule::rename_field);
+                    if self.is_field_name_taken(&name, &checked) {
+                        refuse_taken_name(&name, ident, &serde, self.checklist);
+                    }
+                    let mut field = self.new_field(name, Location::of(ident), written);
+                    field.require_doc();
+                    field.check_name(serde.rename_location());
+                    field
                 }
-                _ => (owner.to_owned(), Place::of(&source.ty)),
+                _ => self.newtype_field(owner, written),
             };
-            let is_tag = form == Form::Struct && Some(&*name) == tag;
-            if is_tag || checked.iter().any(|(_, earlier)| earlier.name == name) {
-                self.taken(&name, place, renamed);
+            if field.may_be_injected() {
+                let constant = &field.constant;
+                field.assert(quote!(check_not_injected(&#constant)));
             }
-            let ty = source.ty.clone();
-            let mut field = Field::new(self.count, name, ty, &source.attrs, place);
-            self.count += 1;
-            if form == Form::Struct {
-                field.require_doc();
-                field.check_name(renamed);
-            } else if tag.is_some() {
-                let text = source_text(&source.ty);
-                field.ask("beside_tag", quote!(#text));
-            }
-            if let Some((default, place)) = field.take_default_if(form == Form::Newtype) {
-                let text = source_text(&default);
-                self.list.mistake(
-                    place,
-                    format!(
-                        "a newtype cannot be left out, only the parameter that holds it\n\
-                         help: remove `default = {text}`\n\
-                         note: give the default in the bounds of that parameter"
-                    ),
-                );
-            }
-            if field.bounds.max.is_none() {
-                field.ask("sent_by_model", quote!());
-            }
-            checked.push((member, field));
+            checked.push(InputField { member, field });
         }
         Some(checked)
     }
 
-    fn taken(&mut self, name: &str, place: Place, renamed: Option<Place>) {
-        let rename = format!("rename = {:?}", format!("{name}_2"));
-        let help = match renamed {
-            Some(_) => format!("write `{rename}`"),
-            None => format!("add `#[serde({rename})]` above it"),
-        };
-        let message = format!("the name {name:?} is taken\nhelp: {help}");
-        self.list.mistake(renamed.unwrap_or(place), message);
+    fn is_field_name_taken(&self, name: &str, siblings: &[InputField]) -> bool {
+        self.tag.as_deref() == Some(name)
+            || siblings.iter().any(|sibling| sibling.field.name == name)
     }
 
-    fn refuse_bounds(&mut self, attributes: &[Attribute]) {
-        for attribute in attributes.iter().filter(|it| it.path().is_ident("bounds")) {
-            let text = source_text(attribute);
-            self.list.mistake(
-                Place::of(attribute),
+    /// The one field of a newtype. It has no name in JSON, so messages call it by its owner's.
+    fn newtype_field(&mut self, owner: &str, written: &syn::Field) -> Field {
+        let mut field = self.new_field(owner.to_owned(), Location::of(&written.ty), written);
+        if self.tag.is_some() {
+            let constant = &field.constant;
+            let type_text = source_text(&written.ty);
+            field.assert(quote!(check_tagged_newtype(&#constant, #type_text)));
+        }
+        if let Some(default) = field.default.take() {
+            let text = source_text(&default.value);
+            self.checklist.error(
+                default.location,
                 format!(
-                    "bounds belong on a field\n\
-                     help: remove `{text}`\n\
-                     note: those of a newtype go inside its parentheses"
+                    "a newtype cannot be left out, only the parameter that holds it\n\
+                     help: remove `default = {text}`\n\
+                     note: give the default in the bounds of that parameter"
                 ),
             );
         }
+        field
     }
+
+    fn new_field(&mut self, name: String, location: Location, written: &syn::Field) -> Field {
+        let index = self.field_count;
+        self.field_count += 1;
+        Field::new(index, name, location, written.ty.clone(), &written.attrs, self.runtime)
+    }
+}
+
+/// The name of a variant or a field in JSON: its own `rename`, or else its name under `rule`.
+fn json_name(
+    ident: &Ident,
+    serde: &SerdeAttributes,
+    rule: Option<RenameRule>,
+    apply_rule: fn(RenameRule, &str) -> String,
+) -> String {
+    if let Some(rename) = &serde.rename {
+        return rename.value.clone();
+    }
+    let name = ident.unraw().to_string();
+    match rule {
+        Some(rule) => apply_rule(rule, &name),
+        None => name,
+    }
+}
+
+fn refuse_lifetime(lifetime: &LifetimeParam, checklist: &mut Checklist) {
+    let text = source_text(lifetime);
+    checklist.error(
+        Location::of(lifetime),
+        format!(
+            "a `ToolInput` must own its data\nhelp: remove `{text}`\nnote: use String for &str"
+        ),
+    );
+}
+
+/// Reports `#[bounds(..)]` on a type or a variant.
+fn refuse_bounds(attributes: &[Attribute], checklist: &mut Checklist) {
+    for attribute in BOUNDS.find_all(attributes) {
+        let text = source_text(attribute);
+        checklist.error(
+            Location::of(attribute),
+            format!(
+                "bounds belong on a field\n\
+                 help: remove `{text}`\n\
+                 note: those of a newtype go inside its parentheses"
+            ),
+        );
+    }
+}
+
+fn refuse_tuple(owner: &str, fields: &Fields, checklist: &mut Checklist) {
+    let named: Vec<_> = fields
+        .iter()
+        .enumerate()
+        .map(|(index, field)| format!("field_{index}: {}", source_text(&field.ty)))
+        .collect();
+    let named = named.join(", ");
+    checklist.error(
+        Location::of(fields),
+        format!(
+            "the fields of `{owner}` need names that a model can read\n\
+             help: write `{{ {named} }}`"
+        ),
+    );
+}
+
+fn refuse_taken_name(
+    name: &str,
+    ident: &Ident,
+    serde: &SerdeAttributes,
+    checklist: &mut Checklist,
+) {
+    let rename = format!("rename = {:?}", format!("{name}_2"));
+    let help = if serde.rename.is_some() {
+        format!("write `{rename}`")
+    } else {
+        format!("add `#[serde({rename})]` above it")
+    };
+    let location = serde.rename_location().unwrap_or_else(|| Location::of(ident));
+    checklist.error(location, format!("the name {name:?} is taken\nhelp: {help}"));
 }

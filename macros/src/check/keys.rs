@@ -1,284 +1,286 @@
-//! Matching entries to the keys that an attribute knows.
+//! Matches the entries of an attribute to the keys that it accepts, and reads their values.
 
-use proc_macro2::{Ident, TokenStream};
+use proc_macro2::TokenStream;
 use quote::quote;
-use syn::parse::Parser;
-use syn::{Attribute, Expr, Lit, LitStr, Meta, Path};
+use syn::{Attribute, Expr, LitStr, Meta};
 
-use crate::checklist::{Checklist, Place};
-use crate::syntax::{Entry, Value, entries, source_text, ungroup};
+use super::choice::Choice;
+use super::key::Key;
+use super::typo;
+use crate::checklist::Checklist;
+use crate::syntax::attribute::AttributeName;
+use crate::syntax::{
+    Entry, Located, Location, Value, as_string, parse_entries, source_text, ungroup_expr,
+};
 
-/// The keys of one list, each as a right use of it: `strict`, `max = 100` or `each(..)`.
-/// The example is the key's name, its form, and the `help:` line for a wrong use.
-pub(super) type Examples = &'static [&'static str];
-
-/// Entries whose keys are known and appear once. One that was reported is kept as `Unreadable`,
-/// so that it is not reported again as missing.
-#[derive(Default)]
+/// The keys that an author wrote in one pair of parentheses, each known and given once.
+///
+/// A key that was misspelt or has the wrong syntax is reported, and then kept with an invalid
+/// value, so that it is not reported again as missing.
 pub(super) struct Keys {
-    found: Vec<(&'static str, Entry)>,
+    /// Where a missing key is reported.
+    pub location: Location,
+    written: Vec<WrittenKey>,
+}
+
+struct WrittenKey {
+    key: Key,
+    entry: Entry,
 }
 
 impl Keys {
-    pub(super) fn read(tokens: TokenStream, known: Examples, list: &mut Checklist) -> Self {
-        let mut keys = Self { found: Vec::new() };
-        let mut unknown = Vec::new();
-        for mut entry in entries(tokens) {
-            if entry.lacks_comma {
-                let text = source_text(&entry.tokens);
-                list.mistake(entry.place(), format!("a comma is missing\nhelp: write `{text},`"));
-            }
-            let word = entry.key.as_ref().map(Ident::to_string);
-            let exact = |example: &&&str| Some(name(example)) == word.as_deref();
-            let Some(&example) = known.iter().find(exact) else {
-                unknown.push(entry);
-                continue;
-            };
-            let key = name(example);
-            if keys.has(key) {
-                let text = source_text(&entry.tokens);
-                list.mistake(
-                    entry.place(),
-                    format!("`{key}` is given twice\nhelp: remove `{text}`"),
-                );
-                continue;
-            }
-            if !has_form_of(&entry.value, example) {
-                wrong_form(&entry, example, list);
-                entry.value = Value::Unreadable;
-            }
-            keys.found.push((example, entry));
-        }
-        for entry in unknown {
-            keys.report_unknown(entry, known, list);
-        }
+    pub(super) fn empty(location: Location) -> Self {
+        Self { location, written: Vec::new() }
+    }
+
+    /// Reads the arguments of an attribute macro.
+    pub(super) fn parse(tokens: TokenStream, known: &[Key], checklist: &mut Checklist) -> Self {
+        let mut keys = Self::empty(Location::of(&tokens));
+        keys.add_all(tokens, known, checklist);
         keys
     }
 
-    /// The entries of every `#[name(..)]` among `attributes`, as one list.
-    pub(super) fn of_attributes(
+    /// Reads every `#[name(..)]` among `attributes`, as if they were one.
+    pub(super) fn from_attributes(
         attributes: &[Attribute],
-        name: &str,
-        known: Examples,
-        list: &mut Checklist,
+        name: AttributeName,
+        known: &[Key],
+        checklist: &mut Checklist,
     ) -> Self {
         let mut tokens = TokenStream::new();
-        for attribute in attributes.iter().filter(|it| it.path().is_ident(name)) {
-            match &attribute.meta {
-                Meta::List(syn::MetaList { tokens: more, .. }) => tokens.extend(quote!(#more,)),
-                _ => {
-                    let text = source_text(attribute);
-                    list.mistake(
-                        Place::of(attribute),
-                        format!("`{name}` takes keys in parentheses\nhelp: remove `{text}`"),
-                    );
-                }
+        for attribute in name.find_all(attributes) {
+            if let Meta::List(list) = &attribute.meta {
+                let entries = &list.tokens;
+                tokens.extend(quote!(#entries,));
+            } else {
+                let text = source_text(attribute);
+                checklist.error(
+                    Location::of(attribute),
+                    format!("`{name}` takes keys in parentheses\nhelp: remove `{text}`"),
+                );
             }
         }
-        Self::read(tokens, known, list)
+        let mut keys = Self::empty(Location::of(&name.find_list(attributes)));
+        keys.add_all(tokens, known, checklist);
+        keys
     }
 
-    fn report_unknown(&mut self, mut entry: Entry, known: Examples, list: &mut Checklist) {
-        let word = entry.key.as_ref().map(Ident::to_string).unwrap_or_default();
-        let example = nearest(&word, known.iter().copied(), name);
-        if let Some(example) = example.filter(|example| !self.has(name(example))) {
-            let (place, instead) = match has_form_of(&entry.value, example) {
-                true => (Place::of(&entry.key), name(example)),
-                false => (entry.place(), example),
-            };
-            list.mistake(place, format!("unknown key `{word}`\nhelp: write `{instead}`"));
-            // What is inside a list can be checked without a second error at the same place.
-            if !matches!(entry.value, Value::List(_)) || instead == example {
-                entry.value = Value::Unreadable;
-            }
-            self.found.push((example, entry));
-            return;
-        }
-        let text = source_text(&entry.tokens);
-        let keys: Vec<_> = known.iter().map(|example| name(example)).collect();
-        let keys = keys.join(", ");
-        list.mistake(
-            entry.place(),
-            format!(
-                "`{text}` means nothing here\nhelp: remove `{text}`\nnote: the keys are {keys}"
-            ),
-        );
-    }
-
-    pub(super) fn get(&self, key: &str) -> Option<&Entry> {
-        self.find(key).map(|(_, entry)| entry)
-    }
-
-    fn find(&self, key: &str) -> Option<&(&'static str, Entry)> {
-        self.found.iter().find(|(example, _)| name(example) == key)
-    }
-
-    pub(super) fn has(&self, key: &str) -> bool {
-        self.get(key).is_some()
-    }
-
-    pub(super) fn expr(&self, key: &str) -> Option<(&Expr, Place)> {
-        let entry = self.get(key)?;
-        match &entry.value {
-            Value::Expr(expr) => Some((expr, entry.place())),
-            _ => None,
-        }
-    }
-
-    /// The value of `key`, if `read` takes it. If not, the help shows the key's example.
-    pub(super) fn value<'a, T>(
-        &'a self,
-        key: &str,
-        list: &mut Checklist,
-        read: impl FnOnce(&'a Expr) -> Option<T>,
-    ) -> Option<(T, Place)> {
-        let (expr, place) = self.expr(key)?;
-        let value = read(expr);
-        if value.is_none() {
-            let (example, entry) = self.find(key)?;
-            wrong_form(entry, example, list);
-        }
-        Some((value?, place))
-    }
-
-    pub(super) fn text(&self, key: &str, list: &mut Checklist) -> Option<(LitStr, Place)> {
-        self.value(key, list, |expr| match literal(expr)? {
-            Lit::Str(text) => Some(text.clone()),
-            _ => None,
-        })
-    }
-
+    /// Reads the keys inside `key(..)`.
     pub(super) fn nested(
         &self,
-        key: &str,
-        known: Examples,
-        list: &mut Checklist,
-    ) -> Option<(Self, Place)> {
-        let entry = self.get(key)?;
+        key: Key,
+        known: &[Key],
+        checklist: &mut Checklist,
+    ) -> Option<Self> {
+        let entry = self.entry(key)?;
         let Value::List(tokens) = &entry.value else {
             return None;
         };
-        Some((Self::read(tokens.clone(), known, list), entry.place()))
+        let mut keys = Self::empty(entry.location());
+        keys.add_all(tokens.clone(), known, checklist);
+        Some(keys)
     }
 
-    /// The first of several flags that exclude each other.
-    pub(super) fn one_of(&self, flags: &[&str], list: &mut Checklist) -> Option<&'static str> {
-        let given = self.found.iter().map(|(example, entry)| (name(example), entry));
-        let mut given = given.filter(|(flag, _)| flags.contains(flag));
-        let (first, _) = given.next()?;
-        for (flag, entry) in given {
-            list.mistake(
-                entry.place(),
-                format!("`{flag}` contradicts `{first}`\nhelp: remove `{flag}`"),
+    fn add_all(&mut self, tokens: TokenStream, known: &[Key], checklist: &mut Checklist) {
+        let mut unknown = Vec::new();
+        for entry in parse_entries(tokens) {
+            if entry.lacks_comma {
+                let text = entry.text();
+                checklist
+                    .error(entry.location(), format!("a comma is missing\nhelp: write `{text},`"));
+            }
+            let name = entry.name();
+            match known.iter().find(|key| key.name == name) {
+                Some(key) => self.add_known(*key, entry, checklist),
+                None => unknown.push(entry),
+            }
+        }
+        // These go last, so that none is taken for a misspelling of a key that is there.
+        for entry in unknown {
+            match typo::nearest(&entry.name(), known, |key| key.name) {
+                Some(key) if !self.has(*key) => self.add_misspelt(*key, entry, checklist),
+                _ => refuse_unknown(&entry, known, checklist),
+            }
+        }
+    }
+
+    fn add_known(&mut self, key: Key, mut entry: Entry, checklist: &mut Checklist) {
+        if self.has(key) {
+            let text = entry.text();
+            checklist
+                .error(entry.location(), format!("`{key}` is given twice\nhelp: remove `{text}`"));
+            return;
+        }
+        if !key.accepts_syntax_of(&entry.value) {
+            key.refuse_value(&entry, checklist);
+            entry.value = Value::Invalid;
+        }
+        self.written.push(WrittenKey { key, entry });
+    }
+
+    fn add_misspelt(&mut self, key: Key, mut entry: Entry, checklist: &mut Checklist) {
+        let name = entry.name();
+        let message = |corrected: &str| format!("unknown key `{name}`\nhelp: write `{corrected}`");
+        let has_right_syntax = key.accepts_syntax_of(&entry.value);
+        if has_right_syntax {
+            checklist.error(Location::of(&entry.key), message(key.name));
+        } else {
+            checklist.error(entry.location(), message(&key.usage()));
+        }
+        // What is inside a list can be checked without a second error at the same location.
+        if !(has_right_syntax && matches!(entry.value, Value::List(_))) {
+            entry.value = Value::Invalid;
+        }
+        self.written.push(WrittenKey { key, entry });
+    }
+
+    pub(super) fn entry(&self, key: Key) -> Option<&Entry> {
+        self.written.iter().find(|written| written.key == key).map(|written| &written.entry)
+    }
+
+    /// Whether the key was written, with a valid value or not.
+    pub(super) fn has(&self, key: Key) -> bool {
+        self.entry(key).is_some()
+    }
+
+    /// The expression of `key = ..`.
+    pub(super) fn expr(&self, key: Key) -> Option<Located<&Expr>> {
+        let entry = self.entry(key)?;
+        let Value::Expr(expr) = &entry.value else {
+            return None;
+        };
+        Some(Located { value: expr, location: entry.location() })
+    }
+
+    /// The expression of `key = ..`, converted. One that `convert` does not take is reported.
+    pub(super) fn value<'a, T>(
+        &'a self,
+        key: Key,
+        convert: impl FnOnce(&'a Expr) -> Option<T>,
+        checklist: &mut Checklist,
+    ) -> Option<Located<T>> {
+        let expr = self.expr(key)?;
+        let Some(value) = convert(expr.value) else {
+            key.refuse_value(self.entry(key)?, checklist);
+            return None;
+        };
+        Some(Located { value, location: expr.location })
+    }
+
+    /// The string literal of `key = ".."`.
+    pub(super) fn string(&self, key: Key, checklist: &mut Checklist) -> Option<Located<&LitStr>> {
+        self.value(key, as_string, checklist)
+    }
+
+    /// The variant that `key = word` chooses.
+    pub(super) fn chosen_value<T: Choice>(&self, key: Key, checklist: &mut Checklist) -> Option<T> {
+        let expr = self.expr(key)?;
+        let word = source_text(ungroup_expr(expr.value));
+        let choice = T::from_word(&word);
+        if choice.is_none() {
+            let words = T::all_words();
+            let nearest = T::nearest(word.trim_matches('"')).unwrap_or(T::ALL[0]).word();
+            checklist.error(
+                expr.location,
+                format!("`{key}` is one of {words}\nhelp: write `{key} = {nearest}`"),
             );
         }
-        Some(first)
+        choice
     }
 
-    /// Reports `key` if it is absent from the list at `place`.
-    pub(super) fn require(&self, example: &str, why: &str, place: Place, list: &mut Checklist) {
-        let key = name(example);
+    /// The variant that a flag chooses. Of several such flags, all but the first are reported.
+    pub(super) fn chosen_flag<T: Choice>(&self, checklist: &mut Checklist) -> Option<T> {
+        let mut flags = self.written.iter().filter(|flag| T::from_word(flag.key.name).is_some());
+        let first = flags.next()?.key;
+        for WrittenKey { key, entry } in flags {
+            checklist.error(
+                entry.location(),
+                format!("`{key}` contradicts `{first}`\nhelp: remove `{key}`"),
+            );
+        }
+        T::from_word(first.name)
+    }
+
+    /// Reports `key` if it is absent.
+    pub(super) fn require(&self, key: Key, reason: &str, checklist: &mut Checklist) {
+        self.require_as(key, &key.usage(), reason, checklist);
+    }
+
+    /// Reports `key` if it is absent, and suggests `usage` in place of the key's own sample.
+    pub(super) fn require_as(
+        &self,
+        key: Key,
+        usage: &str,
+        reason: &str,
+        checklist: &mut Checklist,
+    ) {
         if !self.has(key) {
-            list.mistake(
-                place,
-                format!("`{key}` is missing: {why}\nhelp: add `{example}` inside the parentheses"),
+            checklist.error(
+                self.location,
+                format!("`{key}` is missing: {reason}\nhelp: add `{usage}` inside the parentheses"),
             );
         }
     }
 
     /// Reports `key` if it is present.
-    pub(super) fn forbid(&self, key: &str, why: &str, list: &mut Checklist) {
-        if let Some(entry) = self.get(key) {
-            let text = source_text(&entry.tokens);
-            list.mistake(
-                entry.place(),
-                format!("`{key}` has no use here: {why}\nhelp: remove `{text}`"),
+    pub(super) fn forbid(&self, key: Key, reason: &str, checklist: &mut Checklist) {
+        if let Some(entry) = self.entry(key) {
+            let text = entry.text();
+            checklist.error(
+                entry.location(),
+                format!("`{key}` has no use here: {reason}\nhelp: remove `{text}`"),
             );
         }
     }
+}
 
-    /// The path of the runtime's hidden module, which `crate = path` moves.
-    pub(super) fn private_module(&self, list: &mut Checklist) -> Option<TokenStream> {
-        let (path, _) = self.value("crate", list, |expr| {
-            let path = match ungroup(expr) {
-                Expr::Path(path) => Path::parse_mod_style.parse2(quote!(#path)),
-                _ => match literal(expr)? {
-                    Lit::Str(text) => text.parse_with(Path::parse_mod_style),
-                    _ => return None,
-                },
-            };
-            path.ok().filter(|path| path.segments.iter().all(|segment| segment.ident != "Self"))
-        })?;
-        Some(quote!(#path::__private))
+fn refuse_unknown(entry: &Entry, known: &[Key], checklist: &mut Checklist) {
+    let text = entry.text();
+    let names: Vec<_> = known.iter().map(|key| key.name).collect();
+    let names = names.join(", ");
+    checklist.error(
+        entry.location(),
+        format!("`{text}` means nothing here\nhelp: remove `{text}`\nnote: the keys are {names}"),
+    );
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const CALLS: Key = Key::number("calls", "60");
+    const RATE: Key = Key::list("rate", "calls = 60");
+
+    #[test]
+    fn a_misspelt_key_is_not_also_missing() {
+        let mut checklist = Checklist::default();
+        let keys = Keys::parse(quote!(cals = 5), &[CALLS], &mut checklist);
+        keys.require(CALLS, "how many?", &mut checklist);
+        assert_eq!(checklist.help_lines(), ["write `calls`"]);
+        assert!(keys.expr(CALLS).is_none());
     }
-}
 
-pub(super) fn default_private_module() -> TokenStream {
-    quote!(::failure_first::__private)
-}
-
-pub(super) fn literal(expr: &Expr) -> Option<&Lit> {
-    match ungroup(expr) {
-        Expr::Lit(literal) => Some(&literal.lit),
-        _ => None,
+    #[test]
+    fn a_word_is_no_misspelling_of_a_key_that_follows_it() {
+        let mut checklist = Checklist::default();
+        let keys = Keys::parse(quote!(cals = 5, calls = 6), &[CALLS], &mut checklist);
+        assert_eq!(checklist.help_lines(), ["remove `cals = 5`"]);
+        assert_eq!(source_text(keys.expr(CALLS).unwrap().value), "6");
     }
-}
 
-/// The candidate whose name `word` is most likely a slip for.
-pub(super) fn nearest<'a>(
-    word: &str,
-    candidates: impl Iterator<Item = &'a str>,
-    name: fn(&str) -> &str,
-) -> Option<&'a str> {
-    let word = word.to_lowercase();
-    let likeness = |candidate| {
-        let name = name(candidate).to_lowercase();
-        strsim::jaro_winkler(&word, &name).max(strsim::normalized_damerau_levenshtein(&word, &name))
-    };
-    let scored = candidates.map(|candidate| (likeness(candidate), candidate));
-    let (score, candidate) = scored.max_by(|a, b| a.0.total_cmp(&b.0))?;
-    let is_slip = score >= 0.85 || strsim::damerau_levenshtein(&word, name(candidate)) <= 1;
-    is_slip.then_some(candidate)
-}
+    #[test]
+    fn the_first_of_two_values_counts() {
+        let mut checklist = Checklist::default();
+        let keys = Keys::parse(quote!(calls = 5, calls = 6), &[CALLS], &mut checklist);
+        assert_eq!(checklist.help_lines(), ["remove `calls = 6`"]);
+        assert_eq!(source_text(keys.expr(CALLS).unwrap().value), "5");
+    }
 
-fn name(example: &str) -> &str {
-    example.split([' ', '(']).next().unwrap_or(example)
-}
-
-fn has_form_of(value: &Value, example: &str) -> bool {
-    let after_name = example[name(example).len()..].chars().next();
-    matches!(
-        (value, after_name),
-        (Value::Flag, None) | (Value::Expr(_), Some(' ')) | (Value::List(_), Some('('))
-    )
-}
-
-fn wrong_form(entry: &Entry, example: &str, list: &mut Checklist) {
-    let key = name(example);
-    let form = match &example.as_bytes()[key.len()..] {
-        [] => "no value",
-        [b'(', ..] => "keys in parentheses",
-        _ if ["default", "example"].contains(&key) => "a value",
-        [_, _, _, b'"', ..] => "a string",
-        [_, _, _, b'0'..=b'9', ..] => "a number",
-        _ => "a name",
-    };
-    // Where only the quotes or the `=` are wrong, the author's value is kept.
-    let given = match &entry.value {
-        Value::Expr(expr) => source_text(expr),
-        Value::List(tokens) => source_text(tokens),
-        Value::Flag | Value::Unreadable => String::new(),
-    };
-    let instead = match (form, given.trim_matches('"')) {
-        ("a number", number) if number.parse::<i64>().is_ok() => format!("{key} = {number}"),
-        ("a string", _) if given.starts_with('"') => format!("{key} = {given}"),
-        ("a value", _) if !given.is_empty() => format!("{key} = {given}"),
-        _ => example.to_owned(),
-    };
-    list.mistake(entry.place(), format!("`{key}` takes {form}\nhelp: write `{instead}`"));
-}
-
-/// The first `#[name(..)]` that has its parentheses.
-pub(super) fn find_list<'a>(attributes: &'a [Attribute], name: &str) -> Option<&'a Attribute> {
-    attributes.iter().find(|it| matches!(&it.meta, Meta::List(list) if list.path.is_ident(name)))
+    #[test]
+    fn the_inside_of_a_misspelt_list_is_still_checked() {
+        let mut checklist = Checklist::default();
+        let keys = Keys::parse(quote!(rates(calls(5))), &[RATE], &mut checklist);
+        keys.nested(RATE, &[CALLS], &mut checklist);
+        assert_eq!(checklist.help_lines(), ["write `rate`", "write `calls = 5`"]);
+    }
 }

@@ -1,60 +1,66 @@
-//! `max_running`, `rate(..)` and `breaker(..)`, and the counts that they share with `truncate(..)`.
+//! `max_running`, `rate(..)` and `breaker(..)`: when a tool refuses further calls.
 
 use proc_macro2::TokenStream;
-use quote::quote;
-use syn::{Expr, Lit};
 
-use super::duration;
-use super::keys::{Examples, Keys, literal};
-use crate::checklist::{Checklist, Question};
+use super::count::count;
+use super::duration::{MINUTE, Millis, SECOND, duration};
+use super::key::Key;
+use super::keys::Keys;
+use crate::checklist::Checklist;
 
-const RATE: Examples = &["calls = 60", "per = \"1m\""];
-const BREAKER: Examples = &["failures = 5", "cooldown = \"30s\"", "hide"];
+pub(super) const MAX_RUNNING: Key = Key::number("max_running", "4");
+pub(super) const RATE: Key = Key::list("rate", r#"calls = 60, per = "1m""#);
+pub(super) const BREAKER: Key = Key::list("breaker", r#"failures = 5, cooldown = "30s""#);
 
+const CALLS: Key = Key::number("calls", "60");
+const PER: Key = Key::string("per", "1m");
+const RATE_KEYS: &[Key] = &[CALLS, PER];
+
+const FAILURES: Key = Key::number("failures", "5");
+const COOLDOWN: Key = Key::string("cooldown", "30s");
+const HIDE: Key = Key::flag("hide");
+const BREAKER_KEYS: &[Key] = &[FAILURES, COOLDOWN, HIDE];
+
+/// The limits on calls. Each count is a `usize` expression.
 pub(crate) struct Limits {
     pub max_running: Option<TokenStream>,
-    /// Calls, and the period in milliseconds.
-    pub rate: Option<(TokenStream, u64)>,
-    /// Failures, the cooldown in milliseconds, and whether to hide the tool.
-    pub breaker: Option<(TokenStream, u64, bool)>,
+    pub rate: Option<Rate>,
+    pub breaker: Option<Breaker>,
 }
 
-pub(super) fn limits(tool: &Keys, questions: &mut Vec<Question>, list: &mut Checklist) -> Limits {
-    let max_running = count(tool, "max_running", 1, questions, list);
-    let rate = tool.nested("rate", RATE, list).and_then(|(keys, place)| {
-        keys.require(RATE[0], "how many calls?", place, list);
-        keys.require(RATE[1], "in what period?", place, list);
-        let calls = count(&keys, "calls", 1, questions, list);
-        let (per, _) = duration::read(&keys, "per", 60_000, list)?;
-        Some((calls?, per))
-    });
-    let breaker = tool.nested("breaker", BREAKER, list).and_then(|(keys, place)| {
-        keys.require(BREAKER[0], "how many in a row open it?", place, list);
-        keys.require(BREAKER[1], "how long does it stay open?", place, list);
-        let failures = count(&keys, "failures", 1, questions, list);
-        let (cooldown, _) = duration::read(&keys, "cooldown", 30_000, list)?;
-        Some((failures?, cooldown, keys.has("hide")))
-    });
-    Limits { max_running, rate, breaker }
+pub(crate) struct Rate {
+    pub calls: TokenStream,
+    pub per: Millis,
 }
 
-/// The value of `key`, as a `usize` expression that must be at least `least`.
-pub(super) fn count(
-    keys: &Keys,
-    key: &str,
-    least: u32,
-    questions: &mut Vec<Question>,
-    list: &mut Checklist,
-) -> Option<TokenStream> {
-    let may_be_count = |expr: &Expr| matches!(literal(expr), None | Some(Lit::Int(_)));
-    let (expr, place) = keys.value(key, list, |expr| may_be_count(expr).then_some(expr))?;
-    if let Some(Lit::Int(int)) = literal(expr)
-        && let Ok(count) = int.base10_parse::<u32>()
-        && count >= least
-    {
-        return Some(quote!(#count as usize));
+pub(crate) struct Breaker {
+    pub failures: TokenStream,
+    pub cooldown: Millis,
+    pub hide: bool,
+}
+
+pub(super) fn limits(tool_keys: &Keys, checklist: &mut Checklist) -> Limits {
+    Limits {
+        max_running: count(tool_keys, MAX_RUNNING, 1, checklist),
+        rate: rate(tool_keys, checklist),
+        breaker: breaker(tool_keys, checklist),
     }
-    let arguments = quote!(#key, (#expr) as i128, #least);
-    questions.push(Question::new(place, "at_least", arguments));
-    Some(quote!((#expr) as i128 as usize))
+}
+
+fn rate(tool_keys: &Keys, checklist: &mut Checklist) -> Option<Rate> {
+    let keys = tool_keys.nested(RATE, RATE_KEYS, checklist)?;
+    keys.require(CALLS, "how many calls?", checklist);
+    keys.require(PER, "in what period?", checklist);
+    let calls = count(&keys, CALLS, 1, checklist);
+    let per = duration(&keys, PER, Millis(MINUTE), checklist);
+    Some(Rate { calls: calls?, per: per? })
+}
+
+fn breaker(tool_keys: &Keys, checklist: &mut Checklist) -> Option<Breaker> {
+    let keys = tool_keys.nested(BREAKER, BREAKER_KEYS, checklist)?;
+    keys.require(FAILURES, "how many in a row open it?", checklist);
+    keys.require(COOLDOWN, "how long does it stay open?", checklist);
+    let failures = count(&keys, FAILURES, 1, checklist);
+    let cooldown = duration(&keys, COOLDOWN, Millis(30 * SECOND), checklist);
+    Some(Breaker { failures: failures?, cooldown: cooldown?, hide: keys.has(HIDE) })
 }

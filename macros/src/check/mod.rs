@@ -1,12 +1,25 @@
-//! Syntax to model. Every mistake goes on the checklist, and none returns early.
+//! The second stage: builds the model of a declaration from its syntax.
+//!
+//! Every error goes on the checklist, and checking goes on with a placeholder, so that one
+//! `cargo check` shows them all.
 
 mod bounds;
+mod choice;
+mod count;
+mod doc;
 mod duration;
+mod effect;
 mod failure;
 mod field;
 mod input;
+mod key;
 mod keys;
 mod limits;
+mod name;
+mod parameter;
+mod rename_rule;
+mod return_type;
+mod runtime_path;
 mod scope;
 mod serde;
 mod signature;
@@ -16,14 +29,21 @@ mod timeout;
 mod tool;
 mod toolbox;
 mod truncate;
+mod typo;
 
 pub(crate) use bounds::Bounds;
-pub(crate) use failure::{Class, FailureType, failure};
+pub(crate) use duration::Millis;
+pub(crate) use effect::EffectKind;
+pub(crate) use failure::{Class, FailureType, FailureVariant, failure_type};
 pub(crate) use field::Field;
-pub(crate) use input::{Form, Input, Variant, input};
+pub(crate) use input::{Form, InputType, InputVariant, Layout, input_type};
+pub(crate) use limits::{Breaker, Rate};
+pub(crate) use parameter::Passing;
+pub(crate) use runtime_path::RuntimePath;
 pub(crate) use scope::Scope;
-pub(crate) use signature::{Passing, Receiver};
+pub(crate) use signature::Receiver;
 pub(crate) use template::Template;
 pub(crate) use timeout::Timeout;
 pub(crate) use tool::{Tool, refuse_repeated, tool};
-pub(crate) use toolbox::{Toolbox, toolbox};
+pub(crate) use toolbox::{Method, Toolbox, toolbox};
+pub(crate) use truncate::{Keep, Paging};

@@ -1,14 +1,18 @@
-//! The `#[serde(..)]` keys of a `ToolInput`. A key that would make serde and the tool read a value
-//! differently is a mistake, never ignored.
+//! The `#[serde(..)]` attributes of a `ToolInput`.
+//!
+//! A key that would make serde and the tool read a value differently is an error, never ignored.
 
-use syn::{Attribute, Lit, Meta};
+use syn::{Attribute, Meta};
 
-use super::keys::{literal, nearest};
-use crate::checklist::{Checklist, Place};
-use crate::syntax::{Entry, Value, entries, source_text};
+use super::choice::Choice;
+use super::rename_rule::RenameRule;
+use crate::checklist::Checklist;
+use crate::syntax::attribute::SERDE;
+use crate::syntax::{Entry, Located, Location, Value, as_string, parse_entries};
 
 /// Keys that say how to serialize, or that ask for what a tool does anyway.
-const HARMLESS: [&str; 10] = [
+const IGNORED_KEYS: &[&str] = &[
+    "borrow",
     "bound",
     "crate",
     "deny_unknown_fields",
@@ -18,133 +22,178 @@ const HARMLESS: [&str; 10] = [
     "serialize_with",
     "skip_serializing",
     "skip_serializing_if",
-    "borrow",
 ];
 
-const RULES: [&str; 8] = [
-    "lowercase",
-    "UPPERCASE",
-    "PascalCase",
-    "camelCase",
-    "snake_case",
-    "SCREAMING_SNAKE_CASE",
-    "kebab-case",
-    "SCREAMING-KEBAB-CASE",
-];
+const DEFAULT: &str = "default";
+const DESERIALIZE: &str = "deserialize";
+
+/// A key that the derive honours, at some [`Position`].
+#[derive(Clone, Copy)]
+enum SerdeKey {
+    Rename,
+    RenameAll,
+    RenameAllFields,
+    Tag,
+    Transparent,
+}
+
+impl SerdeKey {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Rename => "rename",
+            Self::RenameAll => "rename_all",
+            Self::RenameAllFields => "rename_all_fields",
+            Self::Tag => "tag",
+            Self::Transparent => "transparent",
+        }
+    }
+}
+
+/// What an attribute stands on.
+#[derive(Clone, Copy)]
+pub(super) enum Position {
+    Struct,
+    Enum,
+    Variant,
+    Field,
+}
+
+impl Position {
+    fn honoured_keys(self) -> &'static [SerdeKey] {
+        use SerdeKey::{Rename, RenameAll, RenameAllFields, Tag, Transparent};
+        match self {
+            Self::Struct => &[Rename, RenameAll, Transparent],
+            Self::Enum => &[Rename, RenameAll, RenameAllFields, Tag],
+            Self::Variant => &[Rename, RenameAll],
+            Self::Field => &[Rename],
+        }
+    }
+}
 
 #[derive(Default)]
-pub(super) struct Serde {
-    pub rename: Option<(String, Place)>,
-    pub rename_all: Option<String>,
-    pub rename_all_fields: Option<String>,
+pub(super) struct SerdeAttributes {
+    pub rename: Option<Located<String>>,
+    pub rename_all: Option<RenameRule>,
+    pub rename_all_fields: Option<RenameRule>,
     pub tag: Option<String>,
     pub transparent: bool,
 }
 
-pub(super) fn read(attributes: &[Attribute], honoured: &[&str], list: &mut Checklist) -> Serde {
-    let lists = attributes.iter().filter_map(|attribute| match &attribute.meta {
-        Meta::List(list) if list.path.is_ident("serde") => Some(list.tokens.clone()),
-        _ => None,
-    });
-    let mut serde = Serde::default();
-    for entry in lists.flat_map(entries) {
-        let key = entry.key.as_ref().map(ToString::to_string).unwrap_or_default();
-        match key.as_str() {
-            key if HARMLESS.contains(&key) => {}
-            key if !honoured.contains(&key) => refuse(&entry, key, list),
-            "rename" => serde.rename = text(&entry).map(|name| (name, entry.place())),
-            "rename_all" => serde.rename_all = rule(&entry, &key, list),
-            "rename_all_fields" => serde.rename_all_fields = rule(&entry, &key, list),
-            "tag" => serde.tag = text(&entry),
-            _ => serde.transparent = true,
+impl SerdeAttributes {
+    pub(super) fn read(
+        attributes: &[Attribute],
+        position: Position,
+        checklist: &mut Checklist,
+    ) -> Self {
+        let mut serde = Self::default();
+        for attribute in SERDE.find_all(attributes) {
+            let Meta::List(list) = &attribute.meta else { continue };
+            for entry in parse_entries(list.tokens.clone()) {
+                let name = entry.name();
+                if let Some(key) = position.honoured_keys().iter().find(|key| key.name() == name) {
+                    serde.set(*key, &entry, checklist);
+                } else if !IGNORED_KEYS.contains(&name.as_str()) {
+                    refuse(&entry, checklist);
+                }
+            }
+        }
+        serde
+    }
+
+    fn set(&mut self, key: SerdeKey, entry: &Entry, checklist: &mut Checklist) {
+        match key {
+            SerdeKey::Rename => {
+                let location = entry.location();
+                self.rename = string_value(entry).map(|value| Located { value, location });
+            }
+            SerdeKey::RenameAll => self.rename_all = rename_rule(entry, checklist),
+            SerdeKey::RenameAllFields => self.rename_all_fields = rename_rule(entry, checklist),
+            SerdeKey::Tag => self.tag = string_value(entry),
+            SerdeKey::Transparent => self.transparent = true,
         }
     }
-    serde
+
+    pub(super) fn rename_location(&self) -> Option<Location> {
+        self.rename.as_ref().map(|rename| rename.location)
+    }
 }
 
-fn refuse(entry: &Entry, key: &str, list: &mut Checklist) {
-    let text = source_text(&entry.tokens);
-    let note = match key {
-        "default" => "a field is optional if it is an Option or has #[bounds(default = ..)]",
-        _ => "or do without the derive, and bound the parameter with max_bytes",
+fn refuse(entry: &Entry, checklist: &mut Checklist) {
+    let key = entry.name();
+    let text = entry.text();
+    let note = if key == DEFAULT {
+        "a field is optional if it is an Option or has #[bounds(default = ..)]"
+    } else {
+        "or do without the derive, and bound the parameter with max_bytes"
     };
-    list.mistake(
-        entry.place(),
+    checklist.error(
+        entry.location(),
         format!(
             "`ToolInput` cannot honour serde's `{key}` here\nhelp: remove `{text}`\nnote: {note}"
         ),
     );
 }
 
-/// The text of `key = ".."`, or of `key(deserialize = "..")`.
-fn text(entry: &Entry) -> Option<String> {
-    match &entry.value {
-        Value::Expr(expr) => match literal(expr)? {
-            Lit::Str(text) => Some(text.value()),
-            _ => None,
-        },
-        Value::List(tokens) => {
-            let is_ours =
-                |entry: &Entry| entry.key.as_ref().is_some_and(|key| key == "deserialize");
-            let entry = entries(tokens.clone()).into_iter().find(is_ours)?;
-            matches!(entry.value, Value::Expr(_)).then(|| text(&entry))?
-        }
+/// The string of `key = ".."`, or of `key(deserialize = "..")`.
+fn string_value(entry: &Entry) -> Option<String> {
+    let string_after_equals = |entry: &Entry| match &entry.value {
+        Value::Expr(expr) => as_string(expr).map(syn::LitStr::value),
         _ => None,
+    };
+    if let Value::List(tokens) = &entry.value {
+        let directions = parse_entries(tokens.clone());
+        string_after_equals(directions.iter().find(|direction| direction.name() == DESERIALIZE)?)
+    } else {
+        string_after_equals(entry)
     }
 }
 
-fn rule(entry: &Entry, key: &str, list: &mut Checklist) -> Option<String> {
-    let rule = text(entry)?;
-    if !RULES.contains(&rule.as_str()) {
-        let near = nearest(&rule, RULES.into_iter(), |rule| rule).unwrap_or("snake_case");
-        let rules = RULES.join(", ");
-        list.mistake(
-            entry.place(),
-            format!(
-                "serde has no rename rule {rule:?}\n\
-                 help: write `{key} = {near:?}`\n\
-                 note: the rules are {rules}"
-            ),
-        );
+fn rename_rule(entry: &Entry, checklist: &mut Checklist) -> Option<RenameRule> {
+    const PLACEHOLDER: RenameRule = RenameRule::Snake;
+
+    let word = string_value(entry)?;
+    if let Some(rule) = RenameRule::from_word(&word) {
+        return Some(rule);
     }
-    Some(rule)
+    let key = entry.name();
+    let suggestion = RenameRule::nearest(&word).unwrap_or(PLACEHOLDER).word();
+    let rules = RenameRule::all_words();
+    checklist.error(
+        entry.location(),
+        format!(
+            "serde has no rename rule {word:?}\n\
+             help: write `{key} = {suggestion:?}`\n\
+             note: the rules are {rules}"
+        ),
+    );
+    Some(PLACEHOLDER)
 }
 
-/// A `snake_case` field name under a rule, as serde spells it.
-pub(super) fn rename_field(name: &str, rule: Option<&str>) -> String {
-    let pascal = || name.split('_').map(|word| first(word, char::to_ascii_uppercase));
-    match rule {
-        Some("UPPERCASE" | "SCREAMING_SNAKE_CASE") => name.to_ascii_uppercase(),
-        Some("PascalCase") => pascal().collect(),
-        Some("camelCase") => first(&pascal().collect::<String>(), char::to_ascii_lowercase),
-        Some("kebab-case") => name.replace('_', "-"),
-        Some("SCREAMING-KEBAB-CASE") => name.to_ascii_uppercase().replace('_', "-"),
-        _ => name.to_owned(),
-    }
-}
+#[cfg(test)]
+mod tests {
+    use syn::parse_quote;
 
-/// A `PascalCase` variant name under a rule, as serde spells it.
-pub(super) fn rename_variant(name: &str, rule: Option<&str>) -> String {
-    match rule {
-        None | Some("PascalCase") => name.to_owned(),
-        Some("lowercase") => name.to_ascii_lowercase(),
-        Some("UPPERCASE") => name.to_ascii_uppercase(),
-        Some("camelCase") => first(name, char::to_ascii_lowercase),
-        Some(_) => {
-            let mut snake = String::new();
-            for (index, letter) in name.char_indices() {
-                if index > 0 && letter.is_uppercase() {
-                    snake.push('_');
-                }
-                snake.push(letter.to_ascii_lowercase());
-            }
-            rename_field(&snake, rule)
-        }
-    }
-}
+    use super::*;
 
-fn first(word: &str, change: fn(&char) -> char) -> String {
-    let mut letters = word.chars();
-    let first = letters.next().map(|letter| change(&letter));
-    first.into_iter().chain(letters).collect()
+    #[test]
+    fn only_what_affects_deserializing_counts() {
+        let attribute = parse_quote! {
+            #[serde(rename(serialize = "out", deserialize = "in"), skip_serializing_if = "f")]
+        };
+        let mut checklist = Checklist::default();
+        let serde = SerdeAttributes::read(&[attribute], Position::Field, &mut checklist);
+        assert_eq!(serde.rename.unwrap().value, "in");
+        assert!(checklist.help_lines().is_empty());
+    }
+
+    #[test]
+    fn a_key_is_honoured_only_at_its_own_position() {
+        let attributes = [parse_quote!(#[serde(tag = "kind")])];
+        let mut checklist = Checklist::default();
+        let on_enum = SerdeAttributes::read(&attributes, Position::Enum, &mut checklist);
+        let on_struct = SerdeAttributes::read(&attributes, Position::Struct, &mut checklist);
+        assert_eq!(on_enum.tag.as_deref(), Some("kind"));
+        assert_eq!(on_struct.tag, None);
+        assert_eq!(checklist.help_lines(), [r#"remove `tag = "kind"`"#]);
+    }
 }

@@ -1,99 +1,109 @@
-//! The signature of a tool: how each argument is passed, and what comes back.
+//! The signature of a tool, as far as the adapter that calls the function needs to know it.
 
-use proc_macro2::{TokenStream, TokenTree};
-use quote::{ToTokens, quote};
-use syn::ext::IdentExt;
-use syn::{Pat, ReceiverKind, ReturnType, Type, parse_quote};
+use proc_macro2::Ident;
+use quote::quote;
+use syn::{GenericParam, Generics, PatType, ReceiverKind, Type};
 
-use super::field::{Field, conditions};
-use super::spelling::{
-    argument_of, elide_lifetimes, is_abstract, is_word, mentions, owned_form, ungroup,
-};
-use crate::checklist::{Checklist, Place};
-use crate::syntax::{Parameter, source_text};
+use super::parameter::{Decoding, Parameter, parameter, refuse_type};
+use super::spelling::first_argument_of;
+use super::{RuntimePath, Scope, return_type};
+use crate::checklist::Checklist;
+use crate::syntax::attribute::cfgs;
+use crate::syntax::{Location, source_text, ungroup_type};
 
-#[derive(Clone, Copy)]
-pub(crate) enum Passing {
-    Value,
-    /// `&T`, decoded as the owned form of `T`.
-    Reference,
-    /// `Option<&T>`.
-    OptionalReference,
+pub(crate) struct Signature {
+    pub function: Ident,
+    pub is_async: bool,
+    pub receiver: Receiver,
+    /// The parameters, less those whose type was refused and has no likely replacement.
+    pub parameters: Vec<Parameter>,
+    /// The return type, or `None` if generated code cannot name it.
+    pub return_type: Option<Type>,
+    /// Whether an adapter could call the function. If not, an error has been recorded.
+    pub is_callable: bool,
 }
 
+/// How a method takes its toolbox.
 #[derive(Clone, Copy)]
 pub(crate) enum Receiver {
     None,
     /// `&self`, or `self: &Arc<Self>`.
-    Borrowed,
+    Reference,
     /// `self: Arc<Self>`.
-    Shared,
+    Arc,
 }
 
-pub(crate) struct Signature {
-    pub function: syn::Ident,
-    pub is_async: bool,
-    pub receiver: Receiver,
-    pub passing: Vec<Passing>,
-    /// `None` if the return type cannot be named.
-    pub output: Option<Type>,
-    /// Whether an adapter could call the function. If not, a mistake has been recorded.
-    pub is_callable: bool,
-}
-
+/// Checks the signature of a tool. `written_parameters` are its parameters with the attributes that
+/// were stripped from them.
 pub(super) fn signature(
     signature: &syn::Signature,
-    parameters: Vec<Parameter>,
-    private: &TokenStream,
-    list: &mut Checklist,
-) -> (Signature, Vec<Field>) {
-    let receiver = receiver(signature, list);
-    let output = output(signature, list);
-    let mut is_callable = is_plain(signature, list) & receiver.is_some() & output.is_some();
-    let generics = super::Scope::new(&quote!(), &without_lifetimes(&signature.generics));
+    written_parameters: &[PatType],
+    runtime: &RuntimePath,
+    checklist: &mut Checklist,
+) -> Signature {
+    let receiver = receiver(signature, checklist);
+    let return_type = return_type::nameable(&signature.output, checklist);
+    let is_generic = refuse_generics(&signature.generics, checklist);
+    let is_unsafe = refuse_unsafe(&signature.safety, checklist);
+    let mut is_callable = receiver.is_some() && return_type.is_some() && !is_generic && !is_unsafe;
 
-    let (mut fields, mut passing) = (Vec::new(), Vec::new());
-    for (index, parameter) in parameters.into_iter().enumerate() {
-        if generics.is_generic(&parameter.ty) {
+    // The function's own generic parameters are in error, so what names them is passed over.
+    let function_scope = Scope::new(&quote!(), &without_lifetimes(&signature.generics));
+    let mut parameters = Vec::new();
+    for (index, written) in written_parameters.iter().enumerate() {
+        if function_scope.is_generic(&written.ty) {
             continue;
         }
-        let decoded = decoded_type(&parameter.ty, private).or_else(|| {
-            // Where `#[cfg]` removes the parameter, nothing is wrong and the tool must run.
-            let (conditions, mut mistake) =
-                (conditions(&parameter.attributes), Checklist::default());
-            is_callable &= !conditions.is_empty();
-            let owned = undecodable(&parameter.ty, &mut mistake);
-            list.include(&mistake, &conditions);
-            decoded_type(&owned?, private)
-        });
-        if let Some((ty, how)) = decoded {
-            fields.push(field(index, &parameter, ty));
-            passing.push(how);
+        let decoding = Decoding::of(&written.ty, runtime);
+        // Where a `#[cfg]` removes the parameter, nothing is wrong and the tool must run.
+        if decoding.is_none() && cfgs(&written.attrs).is_empty() {
+            is_callable = false;
         }
+        let decoding = decoding.or_else(|| refuse_type(written, runtime, checklist));
+        parameters.extend(decoding.map(|decoding| parameter(index, written, decoding, runtime)));
     }
-    let signature = Signature {
+    Signature {
         function: signature.ident.clone(),
         is_async: signature.asyncness.is_some(),
         receiver: receiver.unwrap_or(Receiver::None),
-        passing,
-        output: output.filter(|output| !generics.is_generic(output)),
+        parameters,
+        return_type: return_type.filter(|ty| !function_scope.is_generic(ty)),
         is_callable,
+    }
+}
+
+/// How the function takes `self`, or `None` if a tool cannot take it that way.
+fn receiver(signature: &syn::Signature, checklist: &mut Checklist) -> Option<Receiver> {
+    let Some(receiver) = signature.receiver() else {
+        return Some(Receiver::None);
     };
-    (signature, fields)
+    match &receiver.kind {
+        ReceiverKind::Reference(_, _, None) => Some(Receiver::Reference),
+        ReceiverKind::Typed(_, ty) if is_shared_reference(ty) => Some(Receiver::Reference),
+        ReceiverKind::Typed(_, ty) if first_argument_of("Arc", ty).is_some() => Some(Receiver::Arc),
+        _ => {
+            checklist.error(
+                Location::of(receiver),
+                "calls run at the same time, so they share the toolbox\n\
+                 help: write `&self`\n\
+                 note: keep what changes in a Mutex or an atomic",
+            );
+            None
+        }
+    }
 }
 
-fn without_lifetimes(generics: &syn::Generics) -> syn::Generics {
-    let is_lifetime = |param: &syn::GenericParam| matches!(param, syn::GenericParam::Lifetime(_));
-    let params = generics.params.iter().filter(|param| !is_lifetime(param));
-    syn::Generics { params: params.cloned().collect(), ..syn::Generics::default() }
+fn is_shared_reference(ty: &Type) -> bool {
+    matches!(ungroup_type(ty), Type::Reference(reference) if reference.mutability.is_none())
 }
 
-fn is_plain(signature: &syn::Signature, list: &mut Checklist) -> bool {
-    let is_generic = !without_lifetimes(&signature.generics).params.is_empty();
+/// Reports type and const parameters, and returns whether there are any. Lifetimes are allowed.
+fn refuse_generics(generics: &Generics, checklist: &mut Checklist) -> bool {
+    let is_generic = !without_lifetimes(generics).params.is_empty();
     if is_generic {
-        let text = source_text(&signature.generics);
-        list.mistake(
-            Place::of(&signature.generics),
+        let text = source_text(generics);
+        checklist.error(
+            Location::of(generics),
             format!(
                 "a tool cannot be generic: its schema needs concrete types\n\
                  help: remove `{text}`\n\
@@ -101,103 +111,23 @@ fn is_plain(signature: &syn::Signature, list: &mut Checklist) -> bool {
             ),
         );
     }
-    let syn::Safety::Unsafe(keyword) = &signature.safety else {
-        return !is_generic;
+    is_generic
+}
+
+/// Reports `unsafe`, and returns whether it is there.
+fn refuse_unsafe(safety: &syn::Safety, checklist: &mut Checklist) -> bool {
+    let syn::Safety::Unsafe(keyword) = safety else {
+        return false;
     };
-    list.mistake(
-        Place::of(keyword),
+    checklist.error(
+        Location::of(keyword),
         "a tool cannot be unsafe: a model upholds no safety condition\nhelp: remove `unsafe`",
     );
-    false
+    true
 }
 
-fn receiver(signature: &syn::Signature, list: &mut Checklist) -> Option<Receiver> {
-    let Some(receiver) = signature.receiver() else {
-        return Some(Receiver::None);
-    };
-    match &receiver.kind {
-        ReceiverKind::Reference(_, _, None) => return Some(Receiver::Borrowed),
-        ReceiverKind::Typed(_, ty) => match ungroup(ty) {
-            Type::Reference(to) if to.mutability.is_none() => return Some(Receiver::Borrowed),
-            ty if argument_of("Arc", ty).is_some() => return Some(Receiver::Shared),
-            _ => {}
-        },
-        _ => {}
-    }
-    list.mistake(
-        Place::of(receiver),
-        "calls run at the same time, so they share the toolbox\n\
-         help: write `&self`\n\
-         note: keep what changes in a Mutex or an atomic",
-    );
-    None
-}
-
-fn output(signature: &syn::Signature, list: &mut Checklist) -> Option<Type> {
-    let ReturnType::Type(_, ty) = &signature.output else {
-        return Some(parse_quote!(()));
-    };
-    if !mentions(ty, |token| is_word(token, "impl")) && !matches!(ungroup(ty), Type::Never(_)) {
-        return Some(elide_lifetimes(ty));
-    }
-    list.mistake(
-        Place::of(ty),
-        "a tool must name the type that it returns\n\
-         help: write `Lazy<String>`\n\
-         note: Lazy::new(..) takes an iterator, and Lazy::stream(..) a stream",
-    );
-    None
-}
-
-fn decoded_type(ty: &Type, private: &TokenStream) -> Option<(Type, Passing)> {
-    let lent = |ty: &Type| match ungroup(ty) {
-        Type::Reference(to) if to.mutability.is_none() => {
-            let is_static = to.lifetime.as_ref().is_some_and(|it| it.ident == "static");
-            (!is_static).then(|| to.elem.clone())
-        }
-        _ => None,
-    };
-    let (decoded, passing) = if let Some(to) = lent(ty) {
-        (quote!(<#to as #private::Borrowed>::Owned), Passing::Reference)
-    } else if let Some(to) = argument_of("Option", ty).and_then(lent) {
-        let owned = quote!(::core::option::Option<<#to as #private::Borrowed>::Owned>);
-        (owned, Passing::OptionalReference)
-    } else {
-        (ty.to_token_stream(), Passing::Value)
-    };
-    let borrows = |token: &TokenTree| matches!(token, TokenTree::Punct(it) if it.as_char() == '&');
-    let is_owned = !mentions(&decoded, borrows) && !is_abstract(&decoded);
-    is_owned.then(|| (elide_lifetimes(&Type::Verbatim(decoded)), passing))
-}
-
-/// Reports the type. If it is plain which one is meant, the bounds can be held against that.
-fn undecodable(ty: &Type, list: &mut Checklist) -> Option<Type> {
-    let owned = (!is_abstract(ty)).then(|| owned_form(ty));
-    let instead = owned.as_ref().map_or_else(|| "String".to_owned(), source_text);
-    list.mistake(
-        Place::of(ty),
-        format!(
-            "an argument cannot be decoded into this type\n\
-             help: write `{instead}`\n\
-             note: a parameter is a concrete type that owns its data, or &T or Option<&T> of one"
-        ),
-    );
-    owned
-}
-
-fn field(index: usize, parameter: &Parameter, ty: Type) -> Field {
-    let (name, place) = match &parameter.pattern {
-        Pat::Ident(binding) => (Some(binding.ident.unraw()), Place::of(&binding.ident)),
-        pattern => (None, Place::of(pattern)),
-    };
-    let text = name.as_ref().map_or_else(|| source_text(&parameter.pattern), syn::Ident::to_string);
-    let mut field = Field::new(index, text, ty, &parameter.attributes, place);
-    field.require_doc();
-    if name.is_some() {
-        field.check_name(None);
-    } else {
-        let instead = format!("value_{}", index + 1);
-        field.ask("unnamed", quote!(#instead));
-    }
-    field
+fn without_lifetimes(generics: &Generics) -> Generics {
+    let parameters = generics.params.iter();
+    let others = parameters.filter(|parameter| !matches!(parameter, GenericParam::Lifetime(_)));
+    Generics { params: others.cloned().collect(), ..Generics::default() }
 }

@@ -1,121 +1,142 @@
-//! What the spelling of a type shows. An alias can hide any of it, so no guarantee rests on it:
-//! only how an argument is passed, and the wording of help lines.
+//! What can be told about a type from how it is written.
+//!
+//! An alias can hide any of it, so no guarantee rests on it. It decides only how an argument is
+//! passed, what an error underlines, and what a `help:` line suggests.
 
-use proc_macro2::{TokenStream, TokenTree};
 use quote::{ToTokens, quote};
-use syn::{GenericArgument, PathArguments, Type};
+use syn::{GenericArgument, PathArguments, PathSegment, Type};
 
-/// The `T` of `Result<T, ..>`, or the whole type.
+use crate::syntax::tokens::{self, is_word};
+use crate::syntax::ungroup_type;
+
+/// The `T` of `Result<T, ..>`, or else the whole type.
 pub(super) fn success_type(ty: &Type) -> &Type {
-    argument_of("Result", ty).unwrap_or(ty)
+    first_argument_of("Result", ty).unwrap_or(ty)
 }
 
 /// The `E` of `Result<T, E>`, unless it is `Failure`.
-pub(super) fn own_error_type(ty: &Type) -> Option<&Type> {
-    arguments_of("Result", ty).nth(1).filter(|error| !is_named("Failure", error))
+pub(super) fn custom_error_type(ty: &Type) -> Option<&Type> {
+    let error = *arguments_of("Result", ty).get(1)?;
+    if is_named("Failure", error) { None } else { Some(error) }
 }
 
-pub(super) fn seems_list(ty: &Type) -> bool {
+/// Whether a return type is written as one of the list types, in a `Result` or not.
+pub(super) fn looks_like_list(ty: &Type) -> bool {
     ["Vec", "Page", "Lazy"].iter().any(|name| is_named(name, success_type(ty)))
 }
 
+/// Whether a type has an `impl Trait` or a `dyn Trait` in it.
 pub(super) fn is_abstract(ty: &impl ToTokens) -> bool {
-    mentions(ty, |token| is_word(token, "impl") || is_word(token, "dyn"))
+    tokens::any(ty, |token| is_word(token, "impl") || is_word(token, "dyn"))
 }
 
-/// The type with every reference replaced by what owns its data.
+/// The type with every reference replaced by a type that owns the data.
 pub(super) fn owned_form(ty: &Type) -> Type {
-    let mut ty = ungroup(ty).clone();
+    let mut ty = ungroup_type(ty).clone();
     match &mut ty {
-        Type::Reference(to) => {
-            return Type::Verbatim(match ungroup(&to.elem) {
-                Type::Slice(slice) => {
-                    let item = owned_form(&slice.elem);
-                    quote!(Vec<#item>)
-                }
-                to if is_named("str", to) => quote!(String),
-                to if is_named("Path", to) => quote!(std::path::PathBuf),
-                to => return owned_form(to),
-            });
-        }
+        Type::Reference(reference) => return owner_of(&reference.elem),
         Type::Array(array) => *array.elem = owned_form(&array.elem),
-        Type::Tuple(tuple) => tuple.elems.iter_mut().for_each(|it| *it = owned_form(it)),
-        Type::Path(path) => {
-            for segment in &mut path.path.segments {
-                let PathArguments::AngleBracketed(list) = &mut segment.arguments else { continue };
-                for argument in &mut list.args {
-                    if let GenericArgument::Type(it) = argument {
-                        *it = owned_form(it);
-                    }
-                }
+        Type::Tuple(tuple) => {
+            for element in &mut tuple.elems {
+                *element = owned_form(element);
             }
         }
+        Type::Path(path) => path.path.segments.iter_mut().for_each(make_arguments_owned),
         _ => {}
     }
     ty
 }
 
-pub(super) fn argument_of<'a>(name: &str, ty: &'a Type) -> Option<&'a Type> {
-    arguments_of(name, ty).next()
+/// The type that owns what a reference to `referent` borrows.
+fn owner_of(referent: &Type) -> Type {
+    match ungroup_type(referent) {
+        Type::Slice(slice) => {
+            let item = owned_form(&slice.elem);
+            Type::Verbatim(quote!(Vec<#item>))
+        }
+        _ if is_named("str", referent) => Type::Verbatim(quote!(String)),
+        _ if is_named("Path", referent) => Type::Verbatim(quote!(std::path::PathBuf)),
+        _ => owned_form(referent),
+    }
 }
 
-fn arguments_of<'a>(name: &str, ty: &'a Type) -> impl Iterator<Item = &'a Type> + use<'a> {
-    let list = last_segment(name, ty).and_then(|last| match &last.arguments {
-        PathArguments::AngleBracketed(list) => Some(&list.args),
-        _ => None,
-    });
-    list.into_iter().flatten().filter_map(|argument| match argument {
-        GenericArgument::Type(ty) => Some(ty),
-        _ => None,
-    })
+fn make_arguments_owned(segment: &mut PathSegment) {
+    let PathArguments::AngleBracketed(arguments) = &mut segment.arguments else { return };
+    for argument in &mut arguments.args {
+        if let GenericArgument::Type(ty) = argument {
+            *ty = owned_form(ty);
+        }
+    }
+}
+
+/// The `T` of a type that is written `name<T, ..>`.
+pub(super) fn first_argument_of<'a>(name: &str, ty: &'a Type) -> Option<&'a Type> {
+    arguments_of(name, ty).first().copied()
+}
+
+fn arguments_of<'a>(name: &str, ty: &'a Type) -> Vec<&'a Type> {
+    if let Some(segment) = last_segment(ty)
+        && segment.ident == name
+        && let PathArguments::AngleBracketed(arguments) = &segment.arguments
+    {
+        let types = arguments.args.iter().filter_map(|argument| match argument {
+            GenericArgument::Type(ty) => Some(ty),
+            _ => None,
+        });
+        return types.collect();
+    }
+    Vec::new()
 }
 
 fn is_named(name: &str, ty: &Type) -> bool {
-    last_segment(name, ty).is_some()
+    last_segment(ty).is_some_and(|segment| segment.ident == name)
 }
 
-fn last_segment<'a>(name: &str, ty: &'a Type) -> Option<&'a syn::PathSegment> {
-    let Type::Path(path) = ungroup(ty) else { return None };
-    path.path.segments.last().filter(|last| last.ident == name)
-}
-
-pub(super) fn ungroup(ty: &Type) -> &Type {
-    match ty {
-        Type::Group(group) => ungroup(&group.elem),
-        Type::Paren(paren) => ungroup(&paren.elem),
-        ty => ty,
+fn last_segment(ty: &Type) -> Option<&PathSegment> {
+    match ungroup_type(ty) {
+        Type::Path(path) => path.path.segments.last(),
+        _ => None,
     }
 }
 
-pub(super) fn is_word(token: &TokenTree, word: &str) -> bool {
-    matches!(token, TokenTree::Ident(ident) if ident == word)
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::syntax::source_text;
 
-pub(super) fn mentions(tokens: &impl ToTokens, found: impl Fn(&TokenTree) -> bool + Copy) -> bool {
-    tokens.to_token_stream().into_iter().any(|token| match &token {
-        TokenTree::Group(group) => mentions(&group.stream(), found),
-        token => found(token),
-    })
-}
-
-/// The function's own lifetimes have no name where the type is repeated.
-pub(super) fn elide_lifetimes(ty: &Type) -> Type {
-    fn elide(tokens: TokenStream) -> TokenStream {
-        let mut after_tick = false;
-        let elided = tokens.into_iter().map(|token| {
-            let is_lifetime = after_tick;
-            after_tick = matches!(&token, TokenTree::Punct(it) if it.as_char() == '\'');
-            match token {
-                TokenTree::Ident(name) if is_lifetime => syn::Ident::new("_", name.span()).into(),
-                TokenTree::Group(group) => {
-                    let mut new = proc_macro2::Group::new(group.delimiter(), elide(group.stream()));
-                    new.set_span(group.span());
-                    new.into()
-                }
-                token => token,
-            }
-        });
-        elided.collect()
+    fn parse(ty: &str) -> Type {
+        syn::parse_str(ty).unwrap()
     }
-    Type::Verbatim(elide(ty.to_token_stream()))
+
+    #[test]
+    fn a_result_is_taken_apart_whatever_its_path() {
+        let result = parse("std::result::Result<Vec<u8>, io::Error>");
+        assert_eq!(source_text(success_type(&result)), "Vec<u8>");
+        assert_eq!(source_text(&custom_error_type(&result)), "io::Error");
+        assert_eq!(source_text(success_type(&parse("Outcome<u8>"))), "Outcome<u8>");
+    }
+
+    #[test]
+    fn failure_and_an_unwritten_error_are_no_custom_error_types() {
+        assert!(custom_error_type(&parse("Result<u8, failure_first::Failure>")).is_none());
+        assert!(custom_error_type(&parse("io::Result<u8>")).is_none());
+    }
+
+    #[test]
+    fn only_the_outermost_success_type_makes_a_list() {
+        assert!(looks_like_list(&parse("Page<u8>")));
+        assert!(looks_like_list(&parse("Result<(Vec<u8>), E>")));
+        assert!(!looks_like_list(&parse("Json<Vec<u8>>")));
+    }
+
+    #[test]
+    fn the_owned_form_has_no_reference_left() {
+        for (borrowed, owned) in [
+            ("&'static str", "String"),
+            ("&mut [&str]", "Vec<String>"),
+            ("HashMap<&str, (&Path, [&u8; 2])>", "HashMap<String, (std::path::PathBuf, [u8; 2])>"),
+        ] {
+            assert_eq!(source_text(&owned_form(&parse(borrowed))), owned);
+        }
+    }
 }

@@ -1,94 +1,180 @@
-//! `timeout(..)`.
+//! `timeout(..)`: what happens when a tool runs long.
 
 use quote::quote;
 
-use super::duration;
-use super::keys::{Examples, Keys};
-use crate::checklist::{Checklist, Place, Question};
+use super::choice::Choice;
+use super::duration::{MINUTE, Millis, SECOND, duration, likely_duration};
+use super::key::Key;
+use super::keys::Keys;
+use crate::checklist::{Assertion, Checklist};
 
-const KEYS: Examples = &["cancel", "continue", "async", "after = \"10s\"", "max_run = \"10m\""];
+pub(super) const TIMEOUT: Key = Key::list("timeout", r#"continue, after = "10s", max_run = "10m""#);
 
-const AFTER: u64 = 10_000;
-const MAX_RUN: u64 = 600_000;
+const CANCEL: Key = Key::flag("cancel");
+const CONTINUE: Key = Key::flag("continue");
+const ASYNC: Key = Key::flag("async");
+const AFTER: Key = Key::string("after", "10s");
+const MAX_RUN: Key = Key::string("max_run", "10m");
+const TIMEOUT_KEYS: &[Key] = &[CANCEL, CONTINUE, ASYNC, AFTER, MAX_RUN];
 
-/// In milliseconds.
-#[derive(Clone, Copy)]
+const USUAL_AFTER: Millis = Millis(10 * SECOND);
+const USUAL_MAX_RUN: Millis = Millis(10 * MINUTE);
+
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Timeout {
-    Cancel { after: u64 },
-    Continue { after: u64, max_run: u64 },
-    Async { max_run: u64 },
+    Cancel { after: Millis },
+    Continue { after: Millis, max_run: Millis },
+    Async { max_run: Millis },
 }
 
-pub(super) fn timeout(
-    tool: &Keys,
-    is_async: bool,
-    questions: &mut Vec<Question>,
-    list: &mut Checklist,
-) -> Timeout {
-    let Some((keys, place)) = tool.nested("timeout", KEYS, list) else {
-        return Timeout::Cancel { after: AFTER };
-    };
-    // What is missing or unreadable is suggested so that it agrees with what is there.
-    let quietly = duration::read(&keys, "max_run", MAX_RUN, &mut Checklist::default());
-    let before_max_run = quietly.map_or(AFTER, |(max_run, _)| (max_run / 2).clamp(1, AFTER));
-    let after = duration::read(&keys, "after", before_max_run, list);
-    let after = after.map_or(before_max_run, |(after, _)| after);
-    let past_after = (after * 10).clamp(MAX_RUN, duration::LONGEST);
-    let given_max_run = duration::read(&keys, "max_run", past_after, list);
-    let max_run = given_max_run.map_or(past_after, |(max_run, _)| max_run);
-    let after_example = format!("after = \"{}\"", duration::write(after));
-    let max_run_example = format!("max_run = \"{}\"", duration::write(past_after));
+#[derive(Clone, Copy, PartialEq)]
+enum Mode {
+    Cancel,
+    Continue,
+    Async,
+}
 
-    let mode = keys.one_of(&["cancel", "continue", "async"], list);
-    let mode = mode.unwrap_or_else(|| missing_mode(&keys, is_async, place, list));
-    if mode == "async" {
-        keys.forbid("after", "an `async` tool replies at once", list);
-    } else {
-        keys.require(&after_example, "how long may the caller wait?", place, list);
+impl Choice for Mode {
+    const ALL: &[Self] = &[Self::Cancel, Self::Continue, Self::Async];
+
+    fn word(self) -> &'static str {
+        match self {
+            Self::Cancel => CANCEL.name,
+            Self::Continue => CONTINUE.name,
+            Self::Async => ASYNC.name,
+        }
     }
-    if mode == "cancel" {
-        keys.forbid("max_run", "`cancel` stops the work at `after`", list);
+}
+
+pub(super) fn timeout(tool_keys: &Keys, is_async_fn: bool, checklist: &mut Checklist) -> Timeout {
+    let Some(keys) = tool_keys.nested(TIMEOUT, TIMEOUT_KEYS, checklist) else {
+        return Timeout::Cancel { after: USUAL_AFTER };
+    };
+    let suggested_after = suggest_after(&keys);
+    let after = duration(&keys, AFTER, suggested_after, checklist).unwrap_or(suggested_after);
+    let suggested_max_run = suggest_max_run(after);
+    let max_run =
+        duration(&keys, MAX_RUN, suggested_max_run, checklist).unwrap_or(suggested_max_run);
+    let after_usage = format!("{AFTER} = \"{after}\"");
+    let max_run_usage = format!("{MAX_RUN} = \"{suggested_max_run}\"");
+
+    let mode = mode(&keys, is_async_fn, checklist);
+    if mode == Mode::Async {
+        keys.forbid(AFTER, "an `async` tool replies at once", checklist);
     } else {
-        keys.require(&max_run_example, "how long may the work go on?", place, list);
+        keys.require_as(AFTER, &after_usage, "how long may the caller wait?", checklist);
+    }
+    if mode == Mode::Cancel {
+        keys.forbid(MAX_RUN, "`cancel` stops the work at `after`", checklist);
+    } else {
+        keys.require_as(MAX_RUN, &max_run_usage, "how long may the work go on?", checklist);
     }
 
     match mode {
-        "cancel" => {
-            if let Some(cancel) = keys.get("cancel").filter(|_| !is_async) {
-                let instead = format!("continue, {max_run_example}");
-                let arguments = quote!(&__CONTRACT, #instead);
-                questions.push(Question::new(cancel.place(), "stoppable", arguments));
+        Mode::Cancel => {
+            if !is_async_fn && let Some(cancel) = keys.entry(CANCEL) {
+                let alternative = format!("{CONTINUE}, {max_run_usage}");
+                let call = quote!(check_stoppable(&__CONTRACT, #alternative));
+                checklist.assert_deferrable(Assertion::new(cancel.location(), call));
             }
             Timeout::Cancel { after }
         }
-        "continue" => {
-            if let Some((_, place)) = given_max_run.filter(|_| after >= max_run) {
-                list.mistake(
-                    place,
-                    format!(
-                        "`max_run` must be longer than `after`\nhelp: write `{max_run_example}`"
-                    ),
+        Mode::Continue => {
+            if max_run <= after
+                && let Some(written) = keys.expr(MAX_RUN)
+            {
+                checklist.error(
+                    written.location,
+                    format!("`max_run` must be longer than `after`\nhelp: write `{max_run_usage}`"),
                 );
             }
             Timeout::Continue { after, max_run }
         }
-        _ => Timeout::Async { max_run },
+        Mode::Async => Timeout::Async { max_run },
     }
 }
 
-fn missing_mode(keys: &Keys, is_async: bool, place: Place, list: &mut Checklist) -> &'static str {
-    let mode = match (keys.has("after"), keys.has("max_run")) {
-        (false, true) => "async",
-        (_, false) if is_async => "cancel",
-        _ => "continue",
+/// A value for `after` that is well before the `max_run` that the author wrote.
+fn suggest_after(keys: &Keys) -> Millis {
+    match keys.expr(MAX_RUN).and_then(|expr| likely_duration(expr.value)) {
+        Some(Millis(max_run)) => Millis(max_run / 2).clamp(Millis::MIN, USUAL_AFTER),
+        None => USUAL_AFTER,
+    }
+}
+
+/// A value for `max_run` that is well past `after`.
+fn suggest_max_run(Millis(after): Millis) -> Millis {
+    Millis(after * 10).clamp(USUAL_MAX_RUN, Millis::MAX)
+}
+
+/// The mode that was written. If none was, the one that suits the other keys is suggested.
+fn mode(keys: &Keys, is_async_fn: bool, checklist: &mut Checklist) -> Mode {
+    if let Some(mode) = keys.chosen_flag(checklist) {
+        return mode;
+    }
+    let mode = if keys.has(MAX_RUN) && !keys.has(AFTER) {
+        Mode::Async
+    } else if is_async_fn && !keys.has(MAX_RUN) {
+        Mode::Cancel
+    } else {
+        Mode::Continue
     };
-    list.mistake(
-        place,
+    let word = mode.word();
+    checklist.error(
+        keys.location,
         format!(
             "`timeout` does not say what becomes of the work\n\
-             help: add `{mode}` inside the parentheses\n\
+             help: add `{word}` inside the parentheses\n\
              note: cancel stops it, continue lets it go on as a task, async starts it as a task"
         ),
     );
     mode
+}
+
+#[cfg(test)]
+mod tests {
+    use proc_macro2::TokenStream;
+
+    use super::*;
+
+    fn check(entries: TokenStream, checklist: &mut Checklist) -> Timeout {
+        let keys = Keys::parse(quote!(timeout(#entries)), &[TIMEOUT], checklist);
+        timeout(&keys, true, checklist)
+    }
+
+    fn help_lines(entries: TokenStream) -> Vec<String> {
+        let mut checklist = Checklist::default();
+        check(entries, &mut checklist);
+        checklist.help_lines()
+    }
+
+    #[test]
+    fn a_complete_timeout_has_no_error() {
+        let mut checklist = Checklist::default();
+        let timeout = check(quote!(continue, after = "2s", max_run = "1m"), &mut checklist);
+        assert_eq!(timeout, Timeout::Continue { after: Millis(2_000), max_run: Millis(60_000) });
+        assert!(checklist.help_lines().is_empty());
+    }
+
+    #[test]
+    fn a_suggested_duration_agrees_with_the_one_that_is_written() {
+        assert_eq!(
+            help_lines(quote!(continue, max_run = "4s")),
+            [r#"add `after = "2s"` inside the parentheses"#],
+        );
+        assert_eq!(
+            help_lines(quote!(continue, after = "1h", max_run = "1h")),
+            [r#"write `max_run = "10h"`"#],
+        );
+    }
+
+    #[test]
+    fn a_suggested_mode_agrees_with_the_durations() {
+        assert_eq!(help_lines(quote!(after = "1s")), ["add `cancel` inside the parentheses"]);
+        assert_eq!(help_lines(quote!(max_run = "1m")), ["add `async` inside the parentheses"]);
+        assert_eq!(
+            help_lines(quote!(after = "1s", max_run = "1m")),
+            ["add `continue` inside the parentheses"],
+        );
+    }
 }

@@ -1,40 +1,52 @@
-//! `#[failure_first_tool(..)]`.
+//! Checks a function that has `#[failure_first_tool(..)]`.
+//!
+//! Assertions about a tool name its contract as `__CONTRACT`, which `emit::tool` defines.
 
 use proc_macro2::TokenStream;
-use quote::{ToTokens, quote};
+use quote::quote;
 use syn::ext::IdentExt;
-use syn::{Expr, Lit, ReturnType, Type};
+use syn::{Attribute, Expr, Lit, PatType, ReturnType};
 
-use super::Scope;
-use super::field::{Doc, Field};
-use super::keys::{Examples, Keys, default_private_module, literal};
-use super::limits::{Limits, limits};
+use super::doc::Doc;
+use super::effect::{EFFECT, Effect, effect};
+use super::key::Key;
+use super::keys::Keys;
+use super::limits::{BREAKER, Limits, MAX_RUNNING, RATE, limits};
+use super::name::{NAME, tool_name};
+use super::return_type::assert_returnable;
+use super::runtime_path::CRATE;
 use super::signature::{Signature, signature};
-use super::spelling::{elide_lifetimes, own_error_type, seems_list, success_type};
-use super::timeout::{Timeout, timeout};
-use super::truncate::{Truncate, truncate};
-use crate::checklist::{Checklist, Place, Question};
-use crate::syntax::{Function, Parameter, source_text};
+use super::timeout::{TIMEOUT, Timeout, timeout};
+use super::truncate::{TRUNCATE, Truncate, truncate};
+use super::{Field, RuntimePath, Scope, spelling};
+use crate::checklist::{Assertion, Checklist};
+use crate::syntax::{Function, Location, as_literal, source_text};
 
-const KEYS: Examples = &[
-    "effect(read_only)",
-    "timeout(continue, after = \"10s\", max_run = \"10m\")",
-    "truncate(max_bytes = 8_000)",
-    "name = \"my_tool\"",
-    "title = \"My tool\"",
-    "returns = \"What the reply holds.\"",
-    "next = \"What to call afterwards.\"",
-    "strict",
-    "max_running = 4",
-    "rate(calls = 60, per = \"1m\")",
-    "breaker(failures = 5, cooldown = \"30s\")",
-    "crate = ::failure_first",
+const TITLE: Key = Key::string("title", "My tool");
+const RETURNS: Key = Key::string("returns", "What the reply holds.");
+const NEXT: Key = Key::string("next", "What to call afterwards.");
+const STRICT: Key = Key::flag("strict");
+const TOOL_KEYS: &[Key] = &[
+    EFFECT,
+    TIMEOUT,
+    TRUNCATE,
+    NAME,
+    TITLE,
+    RETURNS,
+    NEXT,
+    STRICT,
+    MAX_RUNNING,
+    RATE,
+    BREAKER,
+    CRATE,
 ];
 
-const EFFECT: Examples = &["read_only", "additive", "destructive", "idempotent", "closed_world"];
+/// The parameters that the runtime adds to a tool that pages.
+const PAGING_PARAMETERS: [&str; 3] = ["limit", "offset", "cursor"];
 
+/// All that a tool declares, with a placeholder for whatever is missing or wrong.
 pub(crate) struct Tool {
-    pub private: TokenStream,
+    pub runtime: RuntimePath,
     pub name: String,
     pub doc: Doc,
     pub title: Option<Expr>,
@@ -46,188 +58,130 @@ pub(crate) struct Tool {
     pub truncate: Truncate,
     pub limits: Limits,
     pub signature: Signature,
-    pub fields: Vec<Field>,
-    /// Questions that refer to `__CONTRACT`.
-    pub questions: Vec<Question>,
-    /// Whether the contract needs a generic parameter, so that `questions` must wait.
+    /// Whether the contract needs a generic parameter of the toolbox.
     pub is_generic: bool,
 }
 
-pub(crate) struct Effect {
-    pub kind: &'static str,
-    pub idempotent: bool,
-    pub closed_world: bool,
-}
-
+/// Checks the declaration of a tool. `arguments` are those of the attribute, and `parameters` those
+/// of the function, with the attributes that were stripped from them.
 pub(crate) fn tool(
     arguments: TokenStream,
     function: &Function,
-    parameters: Vec<Parameter>,
+    parameters: &[PatType],
     scope: &Scope,
-    list: &mut Checklist,
+    checklist: &mut Checklist,
 ) -> Tool {
+    let return_type = &function.signature.output;
     let is_generic = scope.is_generic(&arguments)
-        || scope.is_generic(&function.signature.output)
-        || parameters
-            .iter()
-            .any(|Parameter { attributes, ty, .. }| scope.is_generic(&quote!(#(#attributes)* #ty)));
-    let keys = Keys::read(scope.without_self(arguments), KEYS, list);
-    let private = keys.private_module(list).or_else(|| scope.private.clone());
-    let private = private.unwrap_or_else(default_private_module);
-    let (signature, fields) = signature(&function.signature, parameters, &private, list);
-    let doc = Doc::of(&function.attributes);
+        || scope.is_generic(return_type)
+        || parameters.iter().any(|parameter| is_generic_parameter(parameter, scope));
+    let looks_like_list =
+        matches!(return_type, ReturnType::Type(_, ty) if spelling::looks_like_list(ty));
 
-    let mut questions = Vec::new();
-    let seems_list =
-        matches!(&function.signature.output, ReturnType::Type(_, ty) if seems_list(ty));
-    ask_for_missing(&keys, &doc, &signature, is_generic, seems_list, list);
-    for Field { name, place, bounds, conditions, .. } in &fields {
-        // Most parameters need no question: one with bounds is no `Window`, and few names clash.
-        if ["limit", "offset", "cursor"].contains(&name.as_str()) || bounds.max.is_none() {
-            let question = Question::new(*place, "role", quote!(&__CONTRACT, #name));
-            questions.push(question.only_if(conditions));
-        }
+    let keys = Keys::parse(scope.replace_self(arguments), TOOL_KEYS, checklist);
+    let own_runtime = RuntimePath::from_keys(&keys, checklist);
+    let runtime = own_runtime.or_else(|| scope.runtime.clone()).unwrap_or_default();
+    let signature = signature(&function.signature, parameters, &runtime, checklist);
+    let doc = Doc::from_attributes(&function.attributes);
+
+    // The best help for a missing key depends on types. A generic tool does without them.
+    let contract = if is_generic {
+        quote!(::core::option::Option::None)
+    } else {
+        quote!(::core::option::Option::Some(&__CONTRACT))
+    };
+    require_doc(&doc, &signature, checklist);
+    require_keys(&keys, &signature, looks_like_list, &contract, checklist);
+    for parameter in &signature.parameters {
+        assert_agrees_with_paging(&parameter.field, checklist);
     }
-    if let (ReturnType::Type(_, ty), Some(_)) = (&function.signature.output, &signature.output) {
-        questions.extend(returnable(ty, scope, &private));
+    if let ReturnType::Type(_, ty) = return_type
+        && signature.return_type.is_some()
+    {
+        assert_returnable(ty, scope, &runtime, checklist);
     }
 
-    let [title, returns, next] = ["title", "returns", "next"].map(|key| {
-        let may_be_text = |expr: &Expr| matches!(literal(expr), None | Some(Lit::Str(_)));
-        let text = keys.value(key, list, |expr| may_be_text(expr).then(|| expr.clone()));
-        text.map(|(text, _)| text)
-    });
     Tool {
-        name: name(&keys, &signature.function, list),
-        strict: keys.has("strict"),
-        effect: effect(&keys, list),
-        timeout: timeout(&keys, signature.is_async, &mut questions, list),
-        truncate: truncate(&keys, seems_list, &mut questions, list),
-        limits: limits(&keys, &mut questions, list),
-        private,
+        title: text(&keys, TITLE, checklist),
+        returns: text(&keys, RETURNS, checklist),
+        next: text(&keys, NEXT, checklist),
+        name: tool_name(&keys, &signature.function, checklist),
+        strict: keys.has(STRICT),
+        effect: effect(&keys, checklist),
+        timeout: timeout(&keys, signature.is_async, checklist),
+        truncate: truncate(&keys, looks_like_list, checklist),
+        limits: limits(&keys, checklist),
+        runtime,
         doc,
-        title,
-        returns,
-        next,
         signature,
-        fields,
-        questions,
         is_generic,
     }
 }
 
-pub(crate) fn refuse_repeated(attributes: &[syn::Attribute], list: &mut Checklist) {
+/// Reports each `#[failure_first_tool]` that follows the first on a function.
+pub(crate) fn refuse_repeated(attributes: &[Attribute], checklist: &mut Checklist) {
     for attribute in attributes {
         let text = source_text(attribute);
-        let message = format!("this function is a tool already\nhelp: remove `{text}`");
-        list.mistake(Place::of(attribute), message);
+        checklist.error(
+            Location::of(attribute),
+            format!("this function is a tool already\nhelp: remove `{text}`"),
+        );
     }
 }
 
-/// Reports what a tool must declare and does not, at the tool's name.
-fn ask_for_missing(
+fn is_generic_parameter(parameter: &PatType, scope: &Scope) -> bool {
+    scope.is_generic(&parameter.ty)
+        || parameter.attrs.iter().any(|attribute| scope.is_generic(attribute))
+}
+
+fn require_doc(doc: &Doc, signature: &Signature, checklist: &mut Checklist) {
+    if !doc.has_visible_text() {
+        let name = signature.function.unraw().to_string();
+        let call = quote!(check_tool_doc(#name, #doc));
+        checklist.assert(Assertion::new(Location::of(&signature.function), call));
+    }
+}
+
+/// Reports each required key that is missing. `contract` is an `Option<&Contract>` expression.
+fn require_keys(
     keys: &Keys,
-    doc: &Doc,
     signature: &Signature,
-    is_generic: bool,
-    seems_list: bool,
-    list: &mut Checklist,
+    looks_like_list: bool,
+    contract: &TokenStream,
+    checklist: &mut Checklist,
 ) {
-    let (name, is_async) = (signature.function.unraw().to_string(), signature.is_async);
-    let place = Place::of(&signature.function);
-    let mut ask = |function, arguments| list.ask(Question::new(place, function, arguments));
-    if !doc.has_text() {
-        ask("tool_doc", quote!(#name, #doc));
+    let name = signature.function.unraw().to_string();
+    let location = Location::of(&signature.function);
+    if !keys.has(EFFECT) {
+        checklist.assert(Assertion::new(location, quote!(missing_effect(#name))));
     }
-    if !keys.has("effect") {
-        ask("no_effect", quote!(#name));
+    if !keys.has(TIMEOUT) {
+        let is_async = signature.is_async;
+        let call = quote!(missing_timeout(#name, #is_async, #contract));
+        checklist.assert(Assertion::new(location, call));
     }
-    // The best help depends on types. A generic tool makes do without them.
-    let contract = match is_generic {
-        true => quote!(::core::option::Option::None),
-        false => quote!(::core::option::Option::Some(&__CONTRACT)),
-    };
-    if !keys.has("timeout") {
-        ask("no_timeout", quote!(#name, #is_async, #contract));
-    }
-    if !keys.has("truncate") {
-        ask("no_truncate", quote!(#name, #seems_list, #contract));
+    if !keys.has(TRUNCATE) {
+        let call = quote!(missing_truncate(#name, #looks_like_list, #contract));
+        checklist.assert(Assertion::new(location, call));
     }
 }
 
-fn returnable(ty: &Type, scope: &Scope, private: &TokenStream) -> impl Iterator<Item = Question> {
-    let nameable = |ty| scope.without_self(elide_lifetimes(ty).into_token_stream());
-    let is_output = |ty| quote!(<#private::OutputProbe<#ty>>::IS_OUTPUT);
-    let error = own_error_type(ty).filter(|error| !scope.is_generic(error)).map(|error| {
-        let (text, ty) = (source_text(error), nameable(error));
-        let converts = is_output(quote!(::core::result::Result<(), #ty>));
-        Question::new(Place::of(error), "convertible", quote!(#text, #converts))
-    });
-
-    let success = success_type(ty);
-    let (text, ty, error_is_asked) = (source_text(success), nameable(success), error.is_some());
-    let (fits_json, is_output) = (is_output(quote!(#private::Json<#ty>)), is_output(ty));
-    let arguments = quote!(&__CONTRACT, #text, #is_output, #fits_json, #error_is_asked);
-    [Question::new(Place::of(success), "returnable", arguments)].into_iter().chain(error)
-}
-
-fn effect(tool: &Keys, list: &mut Checklist) -> Effect {
-    let nested = tool.nested("effect", EFFECT, list);
-    let has = |flag| nested.as_ref().is_some_and(|(keys, _)| keys.has(flag));
-    let kind = nested.as_ref().and_then(|(keys, place)| {
-        let kind = keys.one_of(&EFFECT[..3], list);
-        if kind.is_none() {
-            list.mistake(
-                *place,
-                "`effect` does not say what the tool changes\n\
-                 help: add `read_only` inside the parentheses\n\
-                 note: a tool that only adds is additive; one that overwrites or deletes is destructive",
-            );
-        }
-        kind
-    });
-    Effect {
-        kind: kind.unwrap_or("read_only"),
-        idempotent: has("idempotent"),
-        closed_world: has("closed_world"),
+/// Asserts that a `Window` has something to page, and that no other parameter has the name of one
+/// that paging adds. Most can be neither, and cost the compiler no assertion.
+fn assert_agrees_with_paging(field: &Field, checklist: &mut Checklist) {
+    let name = field.name.as_str();
+    if field.may_be_injected() || PAGING_PARAMETERS.contains(&name) {
+        let call = quote!(check_parameter_against_paging(&__CONTRACT, #name));
+        checklist.assert_deferrable(Assertion::new(field.location, call).only_if(&field.cfgs));
     }
 }
 
-fn name(keys: &Keys, function: &syn::Ident, list: &mut Checklist) -> String {
-    let given = keys.text("name", list);
-    let name = match &given {
-        Some((name, _)) => name.value(),
-        None => function.unraw().to_string(),
-    };
-    let allowed = |c: char| c.is_ascii_alphanumeric() || "_-".contains(c);
-    let starts_well = name.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_');
-    if starts_well && name.len() <= 64 && name.chars().all(allowed) {
-        return name;
-    }
-    let instead = usable_name(&name);
-    let (place, help) = match given {
-        Some((_, place)) => (place, format!("write `name = \"{instead}\"`")),
-        None if keys.has("name") => return instead,
-        None => (Place::of(function), format!("add `name = \"{instead}\"` to the attribute")),
-    };
-    list.mistake(
-        place,
-        format!(
-            "clients refuse the tool name {name:?}\n\
-             help: {help}\n\
-             note: a name is 1 to 64 ASCII letters, digits, _ or -, and starts with a letter or _"
-        ),
-    );
-    instead
+/// The value of `key` as a constant `&str` expression.
+fn text(keys: &Keys, key: Key, checklist: &mut Checklist) -> Option<Expr> {
+    keys.value(key, as_possible_string, checklist).map(|text| text.value.clone())
 }
 
-pub(super) fn usable_name(name: &str) -> String {
-    let words = name.split(|c: char| !c.is_ascii_alphanumeric());
-    let words: Vec<_> = words.filter(|word| !word.is_empty()).collect();
-    let mut usable = words.join("_").to_lowercase();
-    if !usable.starts_with(|c: char| c.is_ascii_alphabetic()) {
-        usable.insert_str(0, "name_");
-    }
-    usable.truncate(64);
-    usable.trim_end_matches('_').to_owned()
+/// The expression, unless it is a literal of another type.
+fn as_possible_string(expr: &Expr) -> Option<&Expr> {
+    matches!(as_literal(expr), None | Some(Lit::Str(_))).then_some(expr)
 }

@@ -1,74 +1,90 @@
-//! `#[toolbox]`.
+//! Checks an impl block that has `#[toolbox]`, and each tool in it.
 
-use proc_macro2::{Span, TokenStream};
-use syn::{Attribute, Expr, Ident, Meta};
+use proc_macro2::{Ident, Span, TokenStream};
+use syn::{Attribute, Expr, Meta};
 
-use super::field::conditions;
-use super::keys::{Examples, Keys, default_private_module};
-use super::{Scope, Tool, refuse_repeated, tool};
-use crate::checklist::{Checklist, Place};
-use crate::syntax::{ImplBlock, Member, ungroup};
+use super::key::Key;
+use super::keys::Keys;
+use super::runtime_path::CRATE;
+use super::{RuntimePath, Scope, Tool, refuse_repeated, tool};
+use crate::checklist::Checklist;
+use crate::syntax::attribute::cfgs;
+use crate::syntax::{Function, ImplBlock, Location, ungroup_expr};
 
-const KEYS: Examples = &["collector = more_tools", "crate = ::failure_first"];
+const COLLECTOR: Key = Key::name("collector", "more_tools");
+const TOOLBOX_KEYS: &[Key] = &[COLLECTOR, CRATE];
 
 pub(crate) struct Toolbox {
-    pub private: TokenStream,
+    pub runtime: RuntimePath,
     pub scope: Scope,
-    /// The name of the function that gives the tools.
+    /// The name of the generated function that returns the tools.
     pub collector: Ident,
-    /// Each tool, with its `#[cfg]`s and its own checklist.
-    pub tools: Vec<(Vec<Attribute>, Tool, Checklist)>,
+    pub methods: Vec<Method>,
 }
 
-/// Also takes the tool attributes off the block, so that rustc does not expand them again.
+/// A function of the block that is a tool.
+pub(crate) struct Method {
+    pub cfgs: Vec<Attribute>,
+    pub tool: Tool,
+    /// The tool's errors and assertions, which are emitted beside its contract and under `cfgs`.
+    pub checklist: Checklist,
+}
+
+/// Checks the block, and takes its tool attributes off so that rustc does not expand them again.
 pub(crate) fn toolbox(
     arguments: TokenStream,
     block: &mut ImplBlock,
-    list: &mut Checklist,
+    checklist: &mut Checklist,
 ) -> Toolbox {
-    let keys = Keys::read(arguments, KEYS, list);
+    let keys = Keys::parse(arguments, TOOLBOX_KEYS, checklist);
     let mut scope = Scope::new(&block.header.self_ty, &block.header.generics);
-    scope.private = keys.private_module(list);
-    let collector = keys.value("collector", list, |expr| match ungroup(expr) {
-        Expr::Path(path) => path.path.get_ident().cloned(),
-        _ => None,
-    });
+    scope.runtime = RuntimePath::from_keys(&keys, checklist);
+    let collector = match keys.value(COLLECTOR, as_ident, checklist) {
+        Some(name) => name.value.clone(),
+        None => Ident::new("tools", Span::call_site()),
+    };
+    let mut methods: Vec<_> =
+        block.functions_mut().filter_map(|function| method(function, &scope)).collect();
 
-    let mut tools = Vec::new();
-    for member in &mut block.members {
-        let Member::Function(function) = member else { continue };
-        let attributes = function.take_tool_attributes();
-        let Some((first, repeated)) = attributes.split_first() else { continue };
-        let arguments = match &first.meta {
-            Meta::List(arguments) => arguments.tokens.clone(),
-            _ => TokenStream::new(),
-        };
-        let (parameters, mut list) = (function.take_parameters(), Checklist::default());
-        refuse_repeated(repeated, &mut list);
-        let tool = tool(arguments, function, parameters, &scope, &mut list);
-        tools.push((conditions(&function.attributes), tool, list));
-    }
-
-    if let Some((path, _)) = &block.header.trait_ {
-        list.mistake(
-            Place::of(path),
+    if let Some((trait_path, _)) = &block.header.trait_ {
+        checklist.error(
+            Location::of(trait_path),
             "a toolbox must be an inherent impl block\n\
              help: remove `#[toolbox]`\n\
              note: declare the tools in a block of their own, and call the trait from there",
         );
-        tools.clear();
-    } else if tools.is_empty() {
-        list.mistake(
-            Place::of(&block.header.self_ty),
+        methods.clear();
+    } else if methods.is_empty() {
+        checklist.error(
+            Location::of(&block.header.self_ty),
             "this toolbox has no tools\nhelp: add `#[failure_first_tool]` above one of its methods",
         );
     }
-    let of_a_tool = || Some(tools.first()?.1.private.clone());
-    let private = scope.private.clone().or_else(of_a_tool);
-    Toolbox {
-        private: private.unwrap_or_else(default_private_module),
-        scope,
-        collector: collector.map_or(Ident::new("tools", Span::call_site()), |(name, _)| name),
-        tools,
+
+    // If only the tools have a `crate` key, the block follows the first of them.
+    let runtime_of_first_tool = methods.first().map(|method| &method.tool.runtime);
+    let runtime = scope.runtime.as_ref().or(runtime_of_first_tool).cloned().unwrap_or_default();
+    Toolbox { runtime, scope, collector, methods }
+}
+
+/// Checks one function of the block, or returns `None` if it is not a tool.
+fn method(function: &mut Function, scope: &Scope) -> Option<Method> {
+    let attributes = function.take_tool_attributes();
+    let (first, repeated) = attributes.split_first()?;
+    let arguments = match &first.meta {
+        Meta::List(arguments) => arguments.tokens.clone(),
+        _ => TokenStream::new(),
+    };
+    let parameters = function.strip_parameters();
+    let mut checklist = Checklist::default();
+    refuse_repeated(repeated, &mut checklist);
+    let tool = tool(arguments, function, &parameters, scope, &mut checklist);
+    Some(Method { cfgs: cfgs(&function.attributes), tool, checklist })
+}
+
+fn as_ident(expr: &Expr) -> Option<&Ident> {
+    match ungroup_expr(expr) {
+        Expr::Path(path) => path.path.get_ident(),
+        _ => None,
     }
 }

@@ -2,78 +2,96 @@
 //!
 //! A type that implements `Error` goes through the blanket `From` of `Failure`, which finds the
 //! impl by downcasting. Any other type needs a `From` of its own, and for an `Error` that would
-//! overlap the blanket. The compiler could choose the type that the `From` is for, but such an impl
-//! overlaps, to rustc, every `From` for `Failure` in the crates that depend on this one. So the
-//! tokens decide, and the compiler chooses only in a crate that has a mistake anyway.
+//! overlap the blanket. So the macro must know which of the two it has, and goes by the tokens.
 
-use proc_macro2::TokenStream;
-use quote::{ToTokens, format_ident, quote};
-use syn::DeriveInput;
+use proc_macro2::{Ident, TokenStream};
+use quote::{ToTokens, quote};
+use syn::{DeriveInput, LitStr};
 
-use super::never_runs;
-use crate::check::{Class, FailureType, Template};
+use crate::check::{Class, FailureType, FailureVariant, RuntimePath, Template};
 use crate::checklist::Checklist;
 
-pub(crate) fn failure(item: &DeriveInput, model: &FailureType, list: Checklist) -> TokenStream {
-    let (name, private) = (&item.ident, &model.private);
-    let mistakes = list.into_items(private);
+pub(crate) fn failure_type(
+    item: &DeriveInput,
+    failure: &FailureType,
+    checklist: Checklist,
+) -> TokenStream {
+    let runtime = &failure.runtime;
+    let assertions = checklist.into_items(runtime);
     if !item.generics.params.is_empty() {
-        return mistakes;
+        return assertions;
     }
-    let body = model.variants.as_ref().map_or_else(never_runs, |variants| {
-        let arms = variants.iter().map(|(path, class)| arm(path, class, private));
-        quote!(match *self { #(#arms)* })
-    });
-    let from = |source: &dyn ToTokens| {
-        quote! {
-            #[automatically_derived]
-            impl ::core::convert::From<#source> for #private::Failure {
-                fn from(source: #source) -> Self {
-                    #private::ToolFailure::to_failure(&source)
-                }
-            }
+    let name = &item.ident;
+    let body = match &failure.variants {
+        Some(variants) => {
+            let arms = variants.iter().map(|variant| arm(variant, runtime));
+            quote!(match *self { #(#arms)* })
         }
+        // The checklist has an error, so this is never run.
+        None => quote!(::core::unreachable!()),
     };
-    let conversion = match model.variants {
-        Some(_) => (!model.is_error).then(|| from(name)),
-        None => {
-            let is_error = quote!(<#private::ErrorProbe<#name>>::IS_ERROR);
-            let from = from(&quote!(#private::Either<{ #is_error }, __StandIn, #name>));
-            Some(quote! {
-                enum __StandIn {}
-
-                impl #private::ToolFailure for __StandIn {
-                    fn to_failure(&self) -> #private::Failure {
-                        match *self {}
-                    }
-                }
-
-                #from
-            })
-        }
+    let conversion = if failure.variants.is_none() {
+        Some(fallback_from_impl(name, runtime))
+    } else if failure.implements_error {
+        None
+    } else {
+        Some(from_impl(name, runtime))
     };
     quote! {
         const _: () = {
-            use #private::Fallback as _;
-            #mistakes
+            use #runtime::Fallback as _;
+            #assertions
 
             #[automatically_derived]
-            impl #private::ToolFailure for #name {
-                fn to_failure(&self) -> #private::Failure {
+            impl #runtime::ToolFailure for #name {
+                fn to_failure(&self) -> #runtime::Failure {
                     #body
                 }
             }
 
-            #private::submit!(<#private::ErrorProbe<#name>>::CLASSIFIER);
+            #runtime::submit!(<#runtime::ErrorProbe<#name>>::CLASSIFIER);
 
             #conversion
         };
     }
 }
 
-fn arm(path: &TokenStream, class: &Class, private: &TokenStream) -> TokenStream {
+fn from_impl(source: &impl ToTokens, runtime: &RuntimePath) -> TokenStream {
+    quote! {
+        #[automatically_derived]
+        impl ::core::convert::From<#source> for #runtime::Failure {
+            fn from(source: #source) -> Self {
+                #runtime::ToolFailure::to_failure(&source)
+            }
+        }
+    }
+}
+
+/// The `From` impl for a type with errors, whose tokens may not show whether it is an `Error`.
+///
+/// The compiler chooses what the impl is for: the type, or an unused one if the type is an `Error`.
+/// That would not do for a valid type: to rustc, such an impl overlaps every `From` for `Failure`
+/// in the crates that depend on this one.
+fn fallback_from_impl(name: &Ident, runtime: &RuntimePath) -> TokenStream {
+    let is_error = quote!(<#runtime::ErrorProbe<#name>>::IS_ERROR);
+    let from_impl = from_impl(&quote!(#runtime::Either<{ #is_error }, __Unused, #name>), runtime);
+    quote! {
+        enum __Unused {}
+
+        impl #runtime::ToolFailure for __Unused {
+            fn to_failure(&self) -> #runtime::Failure {
+                match *self {}
+            }
+        }
+
+        #from_impl
+    }
+}
+
+/// The match arm that turns one variant into a `Failure`.
+fn arm(variant: &FailureVariant, runtime: &RuntimePath) -> TokenStream {
     let mut members = Vec::new();
-    for template in [&class.field, &class.cause, &class.remedy].into_iter().flatten() {
+    for template in [&variant.field, &variant.cause, &variant.remedy].into_iter().flatten() {
         for member in &template.members {
             if !members.contains(&member) {
                 members.push(member);
@@ -81,28 +99,36 @@ fn arm(path: &TokenStream, class: &Class, private: &TokenStream) -> TokenStream 
         }
     }
     let bindings = members.iter().map(|member| Template::binding(member));
-    let text = |template: &Option<Template>| {
-        let Template { format, members, span } = template.as_ref()?;
-        // At the author's text, which is where a field without `Display` should be reported.
-        let format = syn::LitStr::new(format, *span);
-        let bindings = members.iter().map(|member| {
-            let (binding, mut value) = (Template::binding(member), Template::binding(member));
-            value.set_span(value.span().located_at(*span));
-            quote!(#binding = #value)
-        });
-        Some(quote!(::std::format!(#format #(, #bindings)*)))
+
+    let field = variant.field.as_ref().map(format_call);
+    let remedy = variant.remedy.as_ref().map(format_call);
+    let cause = match &variant.cause {
+        Some(template) => format_call(template),
+        None => quote!(<#runtime::ErrorProbe<Self>>::DISPLAY(self)),
     };
-    let displayed = quote!(<#private::ErrorProbe<Self>>::DISPLAY(self));
-    let cause = text(&class.cause).unwrap_or(displayed);
-    let arguments = match class.constructor {
-        "internal" => vec![cause],
-        "invalid" => {
-            [text(&class.field), Some(cause), text(&class.remedy)].into_iter().flatten().collect()
-        }
-        _ => [Some(cause), text(&class.remedy)].into_iter().flatten().collect(),
+    let constructor_call = match variant.class {
+        Class::NotFound => quote!(not_found(#cause, #remedy)),
+        Class::Denied => quote!(denied(#cause, #remedy)),
+        Class::Rejected => quote!(rejected(#cause, #remedy)),
+        Class::Unavailable => quote!(unavailable(#cause, #remedy)),
+        Class::Invalid => quote!(invalid(#field, #cause, #remedy)),
+        Class::Internal => quote!(internal(#cause)),
     };
-    let constructor = format_ident!("{}", class.constructor);
+    let path = &variant.path;
     quote! {
-        #path { #(#members: ref #bindings,)* .. } => #private::Failure::#constructor(#(#arguments),*),
+        #path { #(#members: ref #bindings,)* .. } => #runtime::Failure::#constructor_call,
     }
+}
+
+/// The `format!` call of a template. It is located at the author's string, which is where a field
+/// without `Display` should be reported.
+fn format_call(template: &Template) -> TokenStream {
+    let format = LitStr::new(&template.format, template.span);
+    let arguments = template.members.iter().map(|member| {
+        let name = Template::binding(member);
+        let mut value = name.clone();
+        value.set_span(name.span().located_at(template.span));
+        quote!(#name = #value)
+    });
+    quote!(::std::format!(#format #(, #arguments)*))
 }

@@ -1,118 +1,107 @@
-//! A parameter or a field, as a `Field` constant and a decoder.
+//! A parameter or a field, as a constant of the runtime's type `Field` and a decoder.
 
 use proc_macro2::TokenStream;
 use quote::quote;
+use syn::Expr;
 
-use super::{option, value};
-use crate::check::{Bounds, Field, Scope};
+use super::{codec, literal, option};
+use crate::check::{Bounds, Field, RuntimePath, Scope};
 use crate::checklist::Checklist;
+use crate::syntax::Located;
 
-/// What a field adds to the code around it.
-pub(super) struct Emitted {
-    /// A constant that holds the field, unless it needs a generic parameter.
-    pub item: TokenStream,
-    /// The field as an element of an array.
+/// What a field adds to the code of its tool or its type.
+pub(super) struct FieldCode {
+    /// The `const` item that describes the field. A generic field has none.
+    pub item: Option<TokenStream>,
+    /// The field as an element of an array of `Field`s.
     pub element: TokenStream,
+    /// An expression for its `Decoder`.
     pub decoder: TokenStream,
 }
 
+/// The code for one field. Its errors and assertions are added to `checklist`, which is that of
+/// its tool or its type.
 pub(super) fn field(
     field: &Field,
     scope: &Scope,
-    private: &TokenStream,
-    list: &mut Checklist,
-) -> Emitted {
-    let Field { constant, name, ty, doc, secret, conditions, .. } = field;
-    let codec = codec(Some(&field.bounds), false, private);
-    // A probe stands in for a type that fits no codec, so that only the checklist reports it.
-    let probe = |codec: &TokenStream| quote!(<#private::InputProbe<#codec, #ty>>);
-    let shape = if !scope.is_generic(ty) {
-        let native = probe(&quote!(#private::Native));
-        let others = other_codecs(&field.bounds, private).into_iter().map(|it| probe(&it));
-        quote!(#native::SHAPE #(.or(#others::SHAPE))*)
-    } else if has_opaque(&field.bounds) {
-        quote!(<#codec as #private::Codec<#ty>>::SHAPE)
+    runtime: &RuntimePath,
+    checklist: &mut Checklist,
+) -> FieldCode {
+    let Field { constant, cfgs, .. } = field;
+    let decoder = codec::decoder(field, runtime);
+    let description = description(field, &decoder, scope, runtime);
+    let is_generic = scope.is_generic(&description);
+    if let Some(assertion) = field.doc_assertion(is_generic) {
+        checklist.assert(assertion);
+    }
+
+    let mut own_checklist = field.checklist.clone();
+    let code = if is_generic {
+        let assertions = own_checklist.take_deferrable(runtime);
+        let element = quote! {
+            #(#cfgs)* const { let #constant = #description; #assertions #constant }
+        };
+        FieldCode { item: None, element, decoder }
     } else {
-        quote!(<#ty as #private::ToolInput>::SHAPE)
+        let description = scope.replace_self(description);
+        let item = quote!(#(#cfgs)* const #constant: #runtime::Field = #description;);
+        FieldCode { item: Some(item), element: quote!(#(#cfgs)* #constant), decoder }
     };
-    let decoder = probe(&codec);
-    let decoder = quote!(#decoder::DECODER);
-    let bounds = bounds(&field.bounds, private);
-    let [default, example] = [&field.default, &field.example].map(|expr| {
-        let literal = |expr| value::literal(expr, Some(ty), Some(&field.bounds), private);
-        option(expr.as_ref().map(literal))
-    });
-    let has_given = field.default.is_some() || field.example.is_some();
-    let trial = option(has_given.then(|| quote!(|__field, __value| #private::trial(__field, __value, #decoder))));
-    let value = quote! {
-        #private::Field {
-            name: #name, doc: #doc, shape: #shape, bounds: #bounds, secret: #secret,
-            default: #default, example: #example, trial: #trial,
+    checklist.append(own_checklist, cfgs);
+    code
+}
+
+/// An expression of the runtime's type `Field`.
+fn description(
+    field: &Field,
+    decoder: &TokenStream,
+    scope: &Scope,
+    runtime: &RuntimePath,
+) -> TokenStream {
+    let Field { name, ty, doc, secret, .. } = field;
+    let shape = codec::shape(field, scope, runtime);
+    let bounds = bounds(&field.bounds, runtime);
+    let to_literal = |expr: &Located<Expr>| {
+        literal::literal(&expr.value, Some(ty), Some(&field.bounds), runtime)
+    };
+    let default = option(field.default.as_ref().map(to_literal));
+    let example = option(field.example.as_ref().map(to_literal));
+    // A server decodes the default and the example when it starts, to refuse an invalid one.
+    let has_value_to_try = field.default.is_some() || field.example.is_some();
+    let trial = option(
+        has_value_to_try
+            .then(|| quote!(|__field, __value| #runtime::trial(__field, __value, #decoder))),
+    );
+    quote! {
+        #runtime::Field {
+            name: #name,
+            doc: #doc,
+            shape: #shape,
+            bounds: #bounds,
+            secret: #secret,
+            default: #default,
+            example: #example,
+            trial: #trial,
         }
-    };
-
-    let emitted = |item, element| Emitted {
-        item,
-        element: quote!(#(#conditions)* #element),
-        decoder: decoder.clone(),
-    };
-    let is_generic = scope.is_generic(&value);
-    if let Some(question) = field.doc_question(is_generic) {
-        list.ask(question.only_if(conditions));
-    }
-    list.include(&field.list, conditions);
-    if is_generic {
-        let checks = field.questions.iter().map(|question| question.statement(private));
-        let element = quote!(const { let #constant = #value; #(#checks)* #constant });
-        return emitted(TokenStream::new(), element);
-    }
-    for question in &field.questions {
-        list.ask(question.clone().only_if(conditions));
-    }
-    let value = scope.without_self(value);
-    let item = quote!(#(#conditions)* const #constant: #private::Field = #value;);
-    emitted(item, quote!(#constant))
-}
-
-fn has_opaque(bounds: &Bounds) -> bool {
-    bounds.is_opaque || [&bounds.each, &bounds.keys].into_iter().flatten().any(|it| has_opaque(it))
-}
-
-/// The codec that the keys ask for. With `guess`, one for items that only serde knows.
-fn codec(bounds: Option<&Bounds>, guess: bool, private: &TokenStream) -> TokenStream {
-    match bounds {
-        _ if !guess && !bounds.is_some_and(has_opaque) => quote!(#private::Native),
-        Some(Bounds { is_collection: true, each, keys, .. }) => {
-            let each = codec(each.as_deref(), guess, private);
-            let keys = codec(keys.as_deref(), false, private);
-            quote!(#private::Each<#each, #keys>)
-        }
-        _ => quote!(#private::Opaque),
     }
 }
 
-/// What to try for a type that is no `ToolInput`, best first. Any but the one that the keys ask
-/// for finds a shape that they do not fit, and so serves only to word the error.
-fn other_codecs(bounds: &Bounds, private: &TokenStream) -> Vec<TokenStream> {
-    let declared = has_opaque(bounds).then(|| codec(Some(bounds), false, private));
-    let guesses = [codec(Some(bounds), true, private), quote!(#private::Opaque)];
-    let mut codecs: Vec<_> = declared.into_iter().chain(guesses).collect();
-    codecs.dedup_by_key(|codec| codec.to_string());
-    codecs
-}
-
-fn bounds(bounds: &Bounds, private: &TokenStream) -> TokenStream {
-    let [min, max] = [&bounds.min, &bounds.max]
-        .map(|limit| option(limit.as_ref().map(|limit| value::number(limit, private))));
-    let pattern = option(bounds.pattern.as_ref().map(|pattern| {
+/// An expression of the runtime's type `Bounds`.
+fn bounds(level: &Bounds, runtime: &RuntimePath) -> TokenStream {
+    let min = option(level.min.as_ref().map(|min| literal::number(min, runtime)));
+    let max = option(level.max.as_ref().map(|max| literal::number(max, runtime)));
+    // A constant cannot hold the cell in which the compiled pattern is kept, but a static can.
+    let pattern = option(level.pattern.as_ref().map(|pattern| {
         quote!(|| {
-            static PATTERN: #private::Pattern = #private::Pattern::new(#pattern);
+            static PATTERN: #runtime::Pattern = #runtime::Pattern::new(#pattern);
             &PATTERN
         })
     }));
-    let [each, keys] = [&bounds.each, &bounds.keys].map(|inner| {
-        let inner = inner.as_ref().map(|inner| self::bounds(inner, private));
-        option(inner.map(|inner| quote!(&const { #inner })))
-    });
-    quote!(#private::Bounds { min: #min, max: #max, pattern: #pattern, each: #each, keys: #keys })
+    let reference_to = |nested: &Bounds| {
+        let nested = bounds(nested, runtime);
+        quote!(&const { #nested })
+    };
+    let each = option(level.each.as_deref().map(reference_to));
+    let keys = option(level.map_keys.as_deref().map(reference_to));
+    quote!(#runtime::Bounds { min: #min, max: #max, pattern: #pattern, each: #each, keys: #keys })
 }

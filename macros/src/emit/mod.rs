@@ -1,33 +1,33 @@
-//! Model to tokens: constants for the runtime to read, and adapters that only pass values on.
+//! The third stage: turns a model into constants for the runtime to read, and into adapters that
+//! only pass values on.
+//!
+//! Generated code learns about a type through a probe, such as `OutputProbe<T>`. Its constants are
+//! those of a trait if `T` implements the trait, and placeholders from `Fallback` if not. So a
+//! wrong type causes no error of rustc's own, only the one that the checklist words.
 
+mod adapter;
+mod codec;
+mod contract;
 mod failure;
 mod field;
 mod input;
+mod literal;
 mod registration;
 mod tool;
-mod value;
+mod toolbox;
 
-pub(crate) use failure::failure;
-pub(crate) use input::input;
-pub(crate) use registration::{function_tool, tool_set, toolbox};
+pub(crate) use failure::failure_type;
+pub(crate) use input::input_type;
+pub(crate) use registration::{function_tool, tool_set};
+pub(crate) use toolbox::toolbox;
 
-use proc_macro2::{Ident, Span, TokenStream};
+use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 
+/// An `Option` as an expression.
 fn option(value: Option<impl ToTokens>) -> TokenStream {
     match value {
         Some(value) => quote!(::core::option::Option::Some(#value)),
         None => quote!(::core::option::Option::None),
     }
-}
-
-/// `read_only` as `ReadOnly`.
-fn variant_name(word: &str) -> Ident {
-    let words = word.split('_').map(|word| word[..1].to_uppercase() + &word[1..]);
-    Ident::new(&words.collect::<String>(), Span::call_site())
-}
-
-/// The body of a function that a mistake on the checklist keeps from ever running.
-fn never_runs() -> TokenStream {
-    quote!(::core::unreachable!())
 }

@@ -1,6 +1,6 @@
-//! How `tools![..]` and a toolbox find the tools that were declared.
+//! How `tools![..]` finds the tool that was declared on a free function.
 //!
-//! A free function cannot carry its contract, and a type of the same name would collide with
+//! A function cannot carry its contract, and a type of the same name would collide with
 //! `mod search` or hide a crate such as `glob`. So each tool gets a marker type with a name of its
 //! own, and an impl that ties a hash of the function's name to that marker. `tools![name]` uses the
 //! marker if it is in scope. If it is not, as after `use module::name`, the impl is the only one
@@ -8,26 +8,29 @@
 
 use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
+use syn::Visibility;
 use syn::ext::IdentExt;
-use syn::spanned::Spanned;
 
-use super::tool::tool;
-use crate::check::{Scope, Tool, Toolbox};
+use super::tool::ToolCode;
+use crate::check::{Scope, Tool};
 use crate::checklist::Checklist;
-use crate::syntax::{ImplBlock, ToolList};
+use crate::syntax::{ListedTool, ToolList};
 
+/// The marker type of a free function, and the impls through which `tools![..]` gets its tool.
 pub(crate) fn function_tool(
-    model: &Tool,
-    visibility: &syn::Visibility,
-    list: Checklist,
+    tool: &Tool,
+    visibility: &Visibility,
+    checklist: Checklist,
 ) -> TokenStream {
-    let (private, function) = (&model.private, &model.signature.function);
-    let (marker, hash) = (marker(function), hash(function));
-    let (items, tool) = tool(model, &quote!(#function), &Scope::default(), list);
-    let identity = match model.signature.is_callable {
-        true => quote!(#function),
-        false => quote!(()),
-    };
+    let runtime = &tool.runtime;
+    let function = &tool.signature.function;
+    let marker = marker_type(function);
+    let hash = name_hash(function);
+    let ToolCode { items, expression } =
+        super::tool::tool(tool, &quote!(#function), &Scope::default(), checklist);
+    // The runtime compares this with what `tools![..]` names. Of a refused function, such as a
+    // generic one, the mere mention could be a second error.
+    let identity = if tool.signature.is_callable { quote!(#function) } else { quote!(()) };
     // rustc's dead-code lint does not look into a derived `Clone`. With the only mention of the
     // function in there, a tool that no `tools![..]` names is reported as never used.
     quote! {
@@ -35,110 +38,95 @@ pub(crate) fn function_tool(
         #visibility struct #marker;
 
         const _: () = {
-            use #private::Fallback as _;
+            use #runtime::Fallback as _;
             #items
 
             #[diagnostic::do_not_recommend]
-            impl<F> #private::Names<#hash, #marker, F> for #private::Registry {}
+            impl<F> #runtime::Names<#hash, #marker, F> for #runtime::Registry {}
 
-            impl #private::Declared for #marker {
-                fn tool() -> ::core::option::Option<#private::Tool> {
-                    struct __Unseen(::core::option::Option<#private::Tool>);
+            impl #runtime::Declared for #marker {
+                fn tool() -> ::core::option::Option<#runtime::Tool> {
+                    struct __HiddenFromLint(::core::option::Option<#runtime::Tool>);
 
                     #[automatically_derived]
                     #[allow(deprecated)]
-                    impl ::core::clone::Clone for __Unseen {
+                    impl ::core::clone::Clone for __HiddenFromLint {
                         fn clone(&self) -> Self {
-                            Self(::core::option::Option::Some(#tool.of_function(&#identity)))
+                            Self(::core::option::Option::Some(#expression.of_function(&#identity)))
                         }
                     }
-                    ::core::clone::Clone::clone(&__Unseen(::core::option::Option::None)).0
+                    ::core::clone::Clone::clone(&__HiddenFromLint(::core::option::Option::None)).0
                 }
             }
         };
     }
 }
 
-pub(crate) fn tool_set(ToolList { krate, tools }: &ToolList) -> TokenStream {
-    let additions = tools.iter().filter_map(|(attributes, path)| {
-        let mut module = path.clone();
-        let name = module.segments.pop()?.ident;
-        let (marker, hash, text) = (marker(&name), hash(&name), name.to_string());
-        let (colons, module) = (module.leading_colon, module.segments.iter());
-        let import = (path.segments.len() > 1).then(|| quote!(use #colons #(#module::)* *;));
-        let add = Ident::new("__add", name.span());
-        let mut hash = Literal::u64_suffixed(hash);
-        hash.set_span(name.span());
-        let hash = quote_spanned!(name.span()=> ::<#hash, _, _>);
-        // As a pattern, the marker's name is the marker if it is in scope, and a binding if not.
-        // If the path names nothing, the tuple has no type, so that error gets no follower.
-        Some(quote! {
-            #(#attributes)*
-            (&mut __set, &#path).0.#add #hash(&#path, #text, { #import |#marker| {} });
-        })
-    });
+/// The expansion of `tools![..]`.
+pub(crate) fn tool_set(list: &ToolList) -> TokenStream {
+    let runtime_crate = &list.runtime_crate;
+    let additions = list.tools.iter().map(add_to_set);
     quote!({
-        let mut __set = #krate::ToolSet::new();
+        let mut __set = #runtime_crate::ToolSet::new();
         #(#additions)*
         __set
     })
 }
 
-pub(crate) fn toolbox(toolbox: Toolbox, block: &ImplBlock, list: Checklist) -> TokenStream {
-    let Toolbox { private, scope, collector, tools } = toolbox;
-    let mistakes = list.into_items(&private);
-    if block.header.trait_.is_some() {
-        return mistakes;
-    }
-    let additions = tools.into_iter().map(|(conditions, model, list)| {
-        let function = &model.signature.function;
-        let (items, tool) = tool(&model, &quote!(Self::#function), &scope, list);
-        quote! {
-            #(#conditions)*
-            {
-                #items
-                let __toolbox = #private::Arc::clone(&__toolbox);
-                __set.__push(#tool);
-            }
-        }
-    });
-    let self_type = &block.header.self_ty;
-    let (generics, _, where_clause) = block.header.generics.split_for_impl();
-    let shared = quote!(#private::SharedState).into_iter().map(|mut token| {
-        token.set_span(self_type.span());
-        token
-    });
-    quote! {
-        #mistakes
+/// The statement that adds one tool to `__set`.
+fn add_to_set(ListedTool { attributes, path }: &ListedTool) -> TokenStream {
+    let segments: Vec<_> = path.segments.iter().map(|segment| &segment.ident).collect();
+    let (function, modules) = segments.split_last().expect("a path has a segment");
+    let name = function.to_string();
 
-        impl #generics #self_type #where_clause {
-            /// The tools of this toolbox, which share it between their calls.
-            #[must_use]
-            #[allow(deprecated)]
-            pub fn #collector(
-                __toolbox: impl ::core::convert::Into<#private::Arc<Self>>,
-            ) -> #private::ToolSet
-            where
-                #self_type: #(#shared)*,
-            {
-                use #private::Fallback as _;
-                let __toolbox: #private::Arc<Self> = __toolbox.into();
-                let mut __set = #private::ToolSet::new();
-                #(#additions)*
-                __set
-            }
-        }
+    // As a pattern, the marker's name is the marker if it is in scope, and a binding if not. So the
+    // closure either fixes the marker's type, or leaves it to inference.
+    let marker = marker_type(function);
+    let leading_colon = path.leading_colon;
+    let import = (!modules.is_empty()).then(|| quote!(use #leading_colon #(#modules::)* *;));
+    let marker_closure = quote!({ #import |#marker| {} });
+
+    // These have the span of the function's name, where "not a tool" is then reported.
+    let span = function.span();
+    let add = Ident::new("__add", span);
+    let mut hash = Literal::u64_suffixed(name_hash(function));
+    hash.set_span(span);
+    let turbofish = quote_spanned!(span=> ::<#hash, _, _>);
+
+    // If the path names nothing, the tuple has no type, and rustc reports nothing more of the call.
+    quote! {
+        #(#attributes)*
+        (&mut __set, &#path).0.#add #turbofish(&#path, #name, #marker_closure);
     }
 }
 
-fn marker(function: &Ident) -> Ident {
+fn marker_type(function: &Ident) -> Ident {
     format_ident!("__tool_{}", function.unraw(), span = Span::call_site())
 }
 
-/// FNV-1a, which unlike the standard hasher is the same in every release.
-fn hash(function: &Ident) -> u64 {
+/// FNV-1a, which unlike the standard hasher is the same in every release of Rust.
+fn name_hash(function: &Ident) -> u64 {
+    const OFFSET_BASIS: u64 = 0xcbf2_9ce4_8422_2325;
+    const PRIME: u64 = 0x0100_0000_01b3;
+
     let name = function.unraw().to_string();
-    name.bytes().fold(0xcbf2_9ce4_8422_2325, |hash, byte| {
-        (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3)
-    })
+    name.bytes().fold(OFFSET_BASIS, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(PRIME))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_hash_is_fnv_1a() {
+        assert_eq!(name_hash(&format_ident!("a")), 0xaf63_dc4c_8601_ec8c);
+        assert_eq!(name_hash(&format_ident!("foobar")), 0x8594_4171_f739_67e8);
+    }
+
+    #[test]
+    fn a_raw_identifier_names_the_same_tool() {
+        let raw = format_ident!("r#find");
+        assert_eq!(name_hash(&raw), name_hash(&format_ident!("find")));
+        assert_eq!(marker_type(&raw), "__tool_find");
+    }
 }

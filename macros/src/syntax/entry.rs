@@ -1,134 +1,197 @@
-//! The `flag, key = value, list(..)` grammar that every attribute shares.
+//! The grammar that every attribute shares: `flag, key = value, list(..)`.
 
-use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
-use quote::ToTokens;
-use syn::Token;
+use proc_macro2::{Delimiter, Group, Ident, TokenStream, TokenTree};
+use quote::{ToTokens, quote};
 use syn::ext::IdentExt;
 use syn::parse::discouraged::Speculative;
 use syn::parse::{ParseStream, Parser};
+use syn::{Expr, Token};
 
-use crate::checklist::Place;
+use super::tokens::is_punct;
+use super::{Location, source_text};
 
+/// One of the comma-separated parts of an attribute.
 pub(crate) struct Entry {
     /// `None` if the entry does not start with a word.
     pub key: Option<Ident>,
     pub value: Value,
-    pub tokens: TokenStream,
-    /// Whether the next entry follows at once.
+    /// Whether the next entry follows with no comma between.
     pub lacks_comma: bool,
+    tokens: TokenStream,
 }
 
+/// What follows the key of an entry.
 pub(crate) enum Value {
+    /// Nothing, as in `strict`.
     Flag,
-    Expr(Box<syn::Expr>),
+    /// `= expression`.
+    Expr(Box<Expr>),
+    /// The tokens inside `(..)`.
     List(TokenStream),
-    Unreadable,
+    Invalid,
 }
 
 impl Entry {
-    fn unreadable(key: Option<Ident>, tokens: TokenStream) -> Self {
-        Self { key, value: Value::Unreadable, tokens, lacks_comma: false }
+    fn invalid(key: Option<Ident>, tokens: TokenStream) -> Self {
+        Self { key, value: Value::Invalid, lacks_comma: false, tokens }
     }
 
-    pub(crate) fn place(&self) -> Place {
-        Place::of(&self.tokens)
+    /// The key as it is written, or an empty string if there is none.
+    pub(crate) fn name(&self) -> String {
+        self.key.as_ref().map(Ident::to_string).unwrap_or_default()
+    }
+
+    /// The whole entry as it is written.
+    pub(crate) fn text(&self) -> String {
+        source_text(&self.tokens)
+    }
+
+    pub(crate) fn location(&self) -> Location {
+        Location::of(&self.tokens)
     }
 }
 
-/// Splits at commas. An entry that cannot be read spoils only itself.
-pub(crate) fn entries(tokens: TokenStream) -> Vec<Entry> {
-    let parser = |input: ParseStream| {
-        let mut entries = Vec::new();
-        while !input.is_empty() {
-            if input.parse::<Option<Token![,]>>()?.is_none() {
-                entries.push(entry(input)?);
-            }
-        }
-        Ok(entries)
-    };
-    let tokens = flatten(tokens);
-    // syn reports tokens left over inside a group, as in `a[1 2]`, only for the list as a whole.
-    parser.parse2(tokens.clone()).unwrap_or_else(|_| {
-        let tokens: Vec<_> = tokens.into_iter().collect();
-        let pieces = tokens.split(is_comma).flat_map(|piece| {
-            let key = match piece.first() {
-                Some(TokenTree::Ident(key)) => Some(key.clone()),
-                _ => None,
-            };
-            let tokens: TokenStream = piece.iter().cloned().collect();
-            let read = parser.parse2(tokens.clone());
-            read.unwrap_or_else(|_| vec![Entry::unreadable(key, tokens)])
-        });
-        pieces.collect()
-    })
-}
-
-fn is_comma(token: &TokenTree) -> bool {
-    matches!(token, TokenTree::Punct(punct) if punct.as_char() == ',')
+/// Splits the inside of an attribute into entries. An invalid entry does not affect the others.
+pub(crate) fn parse_entries(tokens: TokenStream) -> Vec<Entry> {
+    let tokens = ungroup_entries(tokens);
+    // syn reports tokens left over inside a group, as in `a = [1 2]`, only for the whole input.
+    parse_all.parse2(tokens.clone()).unwrap_or_else(|_| parse_between_commas(tokens))
 }
 
 /// Opens the invisible group that `macro_rules!` puts around a whole `$entry:meta`.
-fn flatten(tokens: TokenStream) -> TokenStream {
-    let mut flat = TokenStream::new();
+fn ungroup_entries(tokens: TokenStream) -> TokenStream {
+    let mut ungrouped = TokenStream::new();
     let mut starts_entry = true;
     for token in tokens {
-        let is_comma = is_comma(&token);
-        match token {
+        match &token {
             TokenTree::Group(group) if starts_entry && group.delimiter() == Delimiter::None => {
-                flat.extend(flatten(group.stream()));
+                ungrouped.extend(ungroup_entries(group.stream()));
             }
-            token => flat.extend([token]),
+            _ => token.to_tokens(&mut ungrouped),
         }
-        starts_entry = is_comma;
+        starts_entry = is_punct(&token, ',');
     }
-    flat
+    ungrouped
 }
 
-fn entry(input: ParseStream) -> syn::Result<Entry> {
-    let mut tokens = TokenStream::new();
-    let key = input.peek(Ident::peek_any).then(|| Ident::parse_any(input));
-    let key = key.transpose()?;
-    key.to_tokens(&mut tokens);
+/// Parses each stretch between two commas by itself, to find which of them syn refuses.
+fn parse_between_commas(tokens: TokenStream) -> Vec<Entry> {
+    let tokens: Vec<_> = tokens.into_iter().collect();
+    let mut entries = Vec::new();
+    for piece in tokens.split(|token| is_punct(token, ',')) {
+        let key = match piece.first() {
+            Some(TokenTree::Ident(key)) => Some(key.clone()),
+            _ => None,
+        };
+        let piece: TokenStream = piece.iter().cloned().collect();
+        match parse_all.parse2(piece.clone()) {
+            Ok(parsed) => entries.extend(parsed),
+            Err(_) => entries.push(Entry::invalid(key, piece)),
+        }
+    }
+    entries
+}
 
-    let (ahead, mut read) = (input.fork(), tokens.clone());
-    if let Ok(value) = value(&ahead, &mut read)
-        && (ends_entry(&ahead) || ahead.peek(Ident::peek_any))
+fn parse_all(input: ParseStream) -> syn::Result<Vec<Entry>> {
+    let mut entries = Vec::new();
+    while !input.is_empty() {
+        if input.peek(Token![,]) {
+            input.parse::<Token![,]>()?;
+        } else {
+            entries.push(parse_entry(input)?);
+        }
+    }
+    Ok(entries)
+}
+
+fn parse_entry(input: ParseStream) -> syn::Result<Entry> {
+    let key = if input.peek(Ident::peek_any) { Some(Ident::parse_any(input)?) } else { None };
+
+    let ahead = input.fork();
+    let mut value_tokens = TokenStream::new();
+    if let Ok(value) = parse_value(&ahead, &mut value_tokens)
+        && (is_at_end_of_entry(&ahead) || ahead.peek(Ident::peek_any))
     {
         input.advance_to(&ahead);
-        return Ok(Entry { key, value, tokens: read, lacks_comma: !ends_entry(input) });
+        let tokens = quote!(#key #value_tokens);
+        return Ok(Entry { key, value, lacks_comma: !is_at_end_of_entry(input), tokens });
     }
-    while !ends_entry(input) {
+
+    let mut tokens = key.to_token_stream();
+    while !is_at_end_of_entry(input) {
         input.parse::<TokenTree>()?.to_tokens(&mut tokens);
     }
-    Ok(Entry::unreadable(key, tokens))
+    Ok(Entry::invalid(key, tokens))
 }
 
-fn value(input: ParseStream, tokens: &mut TokenStream) -> syn::Result<Value> {
-    if ends_entry(input) || (input.peek(Ident::peek_any) && input.peek2(Token![=])) {
+/// Parses what follows a key, and copies its tokens to `consumed`.
+fn parse_value(input: ParseStream, consumed: &mut TokenStream) -> syn::Result<Value> {
+    let is_at_next_key = input.peek(Ident::peek_any) && input.peek2(Token![=]);
+    if is_at_end_of_entry(input) || is_at_next_key {
         return Ok(Value::Flag);
     }
     if input.peek(syn::token::Paren) {
-        let group: proc_macro2::Group = input.parse()?;
-        group.to_tokens(tokens);
+        let group: Group = input.parse()?;
+        group.to_tokens(consumed);
         return Ok(Value::List(group.stream()));
     }
-    input.parse::<Token![=]>()?.to_tokens(tokens);
-    let expr: syn::Expr = input.parse()?;
-    expr.to_tokens(tokens);
+    input.parse::<Token![=]>()?.to_tokens(consumed);
+    let expr: Expr = input.parse()?;
+    expr.to_tokens(consumed);
     Ok(Value::Expr(Box::new(expr)))
 }
 
-fn ends_entry(input: ParseStream) -> bool {
+fn is_at_end_of_entry(input: ParseStream) -> bool {
     input.is_empty() || input.peek(Token![,])
 }
 
-/// The expression inside any parentheses and `macro_rules!` groups.
-pub(crate) fn ungroup(mut expr: &syn::Expr) -> &syn::Expr {
-    loop {
-        match expr {
-            syn::Expr::Group(group) => expr = &group.expr,
-            syn::Expr::Paren(paren) => expr = &paren.expr,
-            _ => return expr,
-        }
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn describe(tokens: TokenStream) -> Vec<String> {
+        let describe_entry = |entry: Entry| {
+            let value = match &entry.value {
+                Value::Flag => "flag".to_owned(),
+                Value::Expr(expr) => format!("expr {}", source_text(expr)),
+                Value::List(tokens) => format!("list {}", source_text(tokens)),
+                Value::Invalid => format!("invalid {}", entry.text()),
+            };
+            format!("{}: {value}", entry.name())
+        };
+        parse_entries(tokens).into_iter().map(describe_entry).collect()
+    }
+
+    #[test]
+    fn an_entry_is_a_flag_an_expression_or_a_list() {
+        assert_eq!(
+            describe(quote!(async, max = f::<A, B>(), each(min = 1),)),
+            ["async: flag", "max: expr f::<A, B>()", "each: list min = 1"],
+        );
+    }
+
+    #[test]
+    fn an_invalid_entry_does_not_affect_the_others() {
+        assert_eq!(
+            describe(quote!(min: 1, 5, max = 2)),
+            ["min: invalid min: 1", ": invalid 5", "max: expr 2"],
+        );
+        assert_eq!(
+            describe(quote!(min = a[1 2], max = 2)),
+            ["min: invalid min = a[1 2]", "max: expr 2"],
+        );
+    }
+
+    #[test]
+    fn a_missing_comma_is_noted_on_the_entry_before_it() {
+        let entries = parse_entries(quote!(secret min = 1 max = 2));
+        let lacks_comma: Vec<_> = entries.iter().map(|entry| entry.lacks_comma).collect();
+        assert_eq!(lacks_comma, [true, true, false]);
+    }
+
+    #[test]
+    fn an_entry_may_come_from_a_meta_fragment() {
+        let fragment = Group::new(Delimiter::None, quote!(min = 1));
+        assert_eq!(describe(quote!(secret, #fragment)), ["secret: flag", "min: expr 1"]);
     }
 }

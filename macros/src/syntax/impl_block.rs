@@ -1,4 +1,4 @@
-//! An `impl` block, split into functions and everything else.
+//! An `impl` block, of which only the header and the signatures of functions are parsed.
 
 use proc_macro2::{Delimiter, Group, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
@@ -8,16 +8,27 @@ use syn::parse::{Parse, ParseStream, Parser};
 use super::Function;
 
 pub(crate) struct ImplBlock {
-    /// The block without its members.
+    /// The block with nothing between its braces.
     pub header: syn::ItemImpl,
-    pub members: Vec<Member>,
     header_tokens: TokenStream,
-    braces: Span,
+    brace_span: Span,
+    contents: Vec<Content>,
 }
 
-pub(crate) enum Member {
+/// A piece of what stands between the braces.
+enum Content {
     Function(Box<Function>),
-    Other(TokenTree),
+    /// One token of anything else, such as a constant.
+    Token(TokenTree),
+}
+
+impl ImplBlock {
+    pub(crate) fn functions_mut(&mut self) -> impl Iterator<Item = &mut Function> {
+        self.contents.iter_mut().filter_map(|content| match content {
+            Content::Function(function) => Some(function.as_mut()),
+            Content::Token(_) => None,
+        })
+    }
 }
 
 impl Parse for ImplBlock {
@@ -29,36 +40,35 @@ impl Parse for ImplBlock {
         let header_tokens: TokenStream = tokens.into_iter().collect();
         Ok(Self {
             header: syn::parse2(quote!(#header_tokens {}))?,
-            members: members.parse2(body.stream())?,
             header_tokens,
-            braces: body.span(),
+            brace_span: body.span(),
+            contents: parse_contents.parse2(body.stream())?,
         })
     }
 }
 
-fn members(input: ParseStream) -> syn::Result<Vec<Member>> {
-    let mut members = Vec::new();
+fn parse_contents(input: ParseStream) -> syn::Result<Vec<Content>> {
+    let mut contents = Vec::new();
     while !input.is_empty() {
         let ahead = input.fork();
-        members.push(match ahead.parse() {
-            Ok(function) => {
-                input.advance_to(&ahead);
-                Member::Function(function)
-            }
-            Err(_) => Member::Other(input.parse()?),
-        });
+        if let Ok(function) = ahead.parse() {
+            input.advance_to(&ahead);
+            contents.push(Content::Function(function));
+        } else {
+            contents.push(Content::Token(input.parse()?));
+        }
     }
-    Ok(members)
+    Ok(contents)
 }
 
 impl ToTokens for ImplBlock {
     fn to_tokens(&self, tokens: &mut TokenStream) {
-        let members = self.members.iter().map(|member| match member {
-            Member::Function(function) => function.to_token_stream(),
-            Member::Other(token) => token.to_token_stream(),
+        let contents = self.contents.iter().map(|content| match content {
+            Content::Function(function) => function.to_token_stream(),
+            Content::Token(token) => token.to_token_stream(),
         });
-        let mut body = Group::new(Delimiter::Brace, members.collect());
-        body.set_span(self.braces);
+        let mut body = Group::new(Delimiter::Brace, contents.collect());
+        body.set_span(self.brace_span);
         self.header_tokens.to_tokens(tokens);
         body.to_tokens(tokens);
     }

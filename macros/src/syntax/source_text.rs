@@ -1,48 +1,92 @@
-//! Tokens as a person would type them, for a `help:` line.
+//! Prints tokens as a person would type them, for a `help:` line.
 
 use proc_macro2::{Delimiter, Spacing, TokenTree};
 use quote::ToTokens;
 
+/// The operators of several characters. `>>` and `>=` are left out, as they may close generics.
+const LONG_OPERATORS: [&str; 9] = ["::", "==", "!=", "<=", "->", "=>", "<<", "..", "..="];
+
+/// The kind of token that was printed last, which decides the space before the next.
+#[derive(Clone, Copy, PartialEq)]
+enum Previous {
+    /// An identifier, a keyword or a literal.
+    Word,
+    Group,
+    OperatorOrNothing,
+}
+
 pub(crate) fn source_text(tokens: &impl ToTokens) -> String {
-    let (mut text, mut operator) = (String::new(), String::new());
-    let (mut after_word, mut after_operand) = (false, false);
+    let mut text = String::new();
+    let mut previous = Previous::OperatorOrNothing;
     let mut tokens = tokens.to_token_stream().into_iter().peekable();
     while let Some(token) = tokens.next() {
-        match &token {
+        match token {
             TokenTree::Group(group) => {
-                let (open, close) = match group.delimiter() {
-                    Delimiter::Parenthesis => ("(", ")"),
-                    Delimiter::Bracket if after_word && text.ends_with("mut") => (" [", "]"),
-                    Delimiter::Bracket => ("[", "]"),
-                    Delimiter::Brace => ("{", "}"),
-                    Delimiter::None => ("", ""),
+                let follows_mut = previous == Previous::Word && text.ends_with("mut");
+                let contents = source_text(&group.stream());
+                text += &match group.delimiter() {
+                    Delimiter::Parenthesis => format!("({contents})"),
+                    Delimiter::Bracket if follows_mut => format!(" [{contents}]"),
+                    Delimiter::Bracket => format!("[{contents}]"),
+                    Delimiter::Brace => format!("{{{contents}}}"),
+                    Delimiter::None => contents,
                 };
-                text.extend([open, &source_text(&group.stream()), close]);
+                previous = Previous::Group;
             }
             TokenTree::Punct(punct) => {
-                operator.push(punct.as_char());
-                let goes_on = matches!(tokens.peek(), Some(TokenTree::Punct(next))
-                    if PAIRS.contains(&format!("{operator}{next}").as_str()));
-                if punct.spacing() == Spacing::Joint && goes_on {
-                    continue;
+                let mut operator = punct.to_string();
+                let mut spacing = punct.spacing();
+                while spacing == Spacing::Joint
+                    && let Some(TokenTree::Punct(next)) = tokens.peek()
+                    && LONG_OPERATORS.contains(&format!("{operator}{next}").as_str())
+                {
+                    operator.push(next.as_char());
+                    spacing = next.spacing();
+                    tokens.next();
                 }
-                text.extend(spaced(&std::mem::take(&mut operator), after_operand));
+                text += &with_spaces(operator, previous);
+                previous = Previous::OperatorOrNothing;
             }
-            word => text.extend([if after_word { " " } else { "" }, &word.to_string()]),
+            TokenTree::Ident(_) | TokenTree::Literal(_) => {
+                if previous == Previous::Word {
+                    text.push(' ');
+                }
+                text += &token.to_string();
+                previous = Previous::Word;
+            }
         }
-        after_word = matches!(token, TokenTree::Ident(_) | TokenTree::Literal(_));
-        after_operand = !matches!(token, TokenTree::Punct(_));
     }
     text.trim_end().to_owned()
 }
 
-const PAIRS: [&str; 9] = ["::", "==", "!=", "<=", "->", "=>", "<<", "..", "..="];
+fn with_spaces(operator: String, previous: Previous) -> String {
+    let follows_operand = previous != Previous::OperatorOrNothing;
+    match operator.as_str() {
+        "," | ";" | ":" => format!("{operator} "),
+        "+" | "=" | "==" | "!=" | "<=" | "->" | "=>" => format!(" {operator} "),
+        "-" | "*" | "/" | "%" | "<<" if follows_operand => format!(" {operator} "),
+        _ => operator,
+    }
+}
 
-fn spaced(operator: &str, after_operand: bool) -> [&str; 3] {
-    match operator {
-        "," | ";" | ":" => ["", operator, " "],
-        "+" | "=" | "==" | "!=" | "<=" | "->" | "=>" => [" ", operator, " "],
-        "-" | "*" | "/" | "%" | "<<" if after_operand => [" ", operator, " "],
-        _ => ["", operator, ""],
+#[cfg(test)]
+mod tests {
+    use proc_macro2::TokenStream;
+
+    use super::*;
+
+    #[test]
+    fn code_is_spaced_as_rustfmt_would() {
+        for code in [
+            "max = 4 * 1024 - -1",
+            "each(min = -1.5, max = u8::MAX)",
+            "default = vec![1 << 4, N / 2]",
+            "default = 1..=5",
+            "&'static mut [Option<Vec<u8>>; 2]",
+            "<T: Into<u8> + Send, const N: usize>",
+            "fn(&str) -> Result<(), E>",
+        ] {
+            assert_eq!(source_text(&code.parse::<TokenStream>().unwrap()), code);
+        }
     }
 }

@@ -1,10 +1,13 @@
-//! Whether a model can send a value of a type at all.
+//! Checks that a model can send a value for a field at all.
+//!
+//! It cannot send a `Context` or a `Window`. Those are "injected": the server supplies them.
 
 use super::message::fail;
 use crate::contract::{Derived, Field, Layout, Shape};
 
+/// Checks that the field's type, and every type inside it, can be decoded from JSON.
 #[track_caller]
-pub const fn decodable(field: &Field) {
+pub const fn check_decodable(field: &Field) {
     let mut shape = &field.shape;
     if let Shape::Unknown = shape {
         fail(
@@ -19,7 +22,7 @@ pub const fn decodable(field: &Field) {
     | Shape::Map { value: inner, .. } = shape
     {
         if let Shape::Map { key, .. } = shape
-            && !is_key(key)
+            && !can_be_object_key(key)
         {
             fail(
                 "the keys of `{}` cannot be the keys of a JSON object\n\
@@ -28,35 +31,33 @@ pub const fn decodable(field: &Field) {
                 &[field.name],
             );
         }
-        shape = inner;
-        if shape.is_injected() {
-            not_from_model(field);
+        if inner.is_injected() {
+            refuse_injected(field);
         }
+        shape = inner;
     }
 }
 
-const fn is_key(shape: &Shape) -> bool {
-    matches!(
-        shape,
-        Shape::Text
-            | Shape::Integer { .. }
-            | Shape::Opaque { .. }
-            | Shape::Derived(Derived {
-                layout: Layout::Newtype | Layout::Enum { tag: None, has_data: false },
-                ..
-            })
-    )
+const fn can_be_object_key(shape: &Shape) -> bool {
+    match shape {
+        Shape::Text | Shape::Integer { .. } | Shape::Opaque { .. } => true,
+        Shape::Derived(derived) => {
+            matches!(derived.layout, Layout::Newtype | Layout::Enum { tag: None, has_data: false })
+        }
+        _ => false,
+    }
 }
 
+/// Checks that a field of a `ToolInput` is not injected. Only a parameter of a tool can be.
 #[track_caller]
-pub const fn sent_by_model(field: &Field) {
+pub const fn check_not_injected(field: &Field) {
     if field.shape.is_injected() {
-        not_from_model(field);
+        refuse_injected(field);
     }
 }
 
 #[track_caller]
-const fn not_from_model(field: &Field) {
+const fn refuse_injected(field: &Field) -> ! {
     fail(
         "`{}` holds a `Context` or a `Window`, which no model can send\n\
          help: take it as a parameter of the tool, with nothing around it",
@@ -64,16 +65,28 @@ const fn not_from_model(field: &Field) {
     );
 }
 
+/// Checks that a newtype variant of a tagged enum holds a struct, to whose fields the tag is added.
 #[track_caller]
-pub const fn beside_tag(field: &Field, ty: &str) {
-    if !matches!(
-        field.shape,
-        Shape::Unknown | Shape::Derived(Derived { layout: Layout::Struct, .. })
-    ) {
-        fail(
+pub const fn check_tagged_newtype(field: &Field, type_text: &str) {
+    match field.shape {
+        Shape::Derived(Derived { layout: Layout::Struct, .. }) | Shape::Unknown => {}
+        _ => fail(
             "a tag needs named fields to stand beside, and `{}` has none\n\
              help: write `{ value: {} }` for the parentheses",
-            &[field.name, ty],
+            &[field.name, type_text],
+        ),
+    }
+}
+
+/// Reports a parameter that is a pattern and not a name, unless it is injected.
+#[track_caller]
+pub const fn missing_name(field: &Field, suggestion: &str) {
+    if !field.shape.is_injected() {
+        fail(
+            "a parameter needs a plain name for the model to call it by\n\
+             help: write `{}`\n\
+             note: take it apart inside the function",
+            &[suggestion],
         );
     }
 }

@@ -1,27 +1,41 @@
-//! The compile-time checklist.
+//! The checks of a declaration that the compiler runs, as `const fn`s for generated code to call.
 //!
-//! A macro calls each of these from a `const _` of its own, spanned on the author's tokens. A
-//! function that finds something wrong panics, and rustc shows the panic as an error there. One
-//! that depends on something already reported stays silent.
+//! A macro calls each from a `const _` of its own, spanned on the author's tokens. A function that
+//! finds something wrong panics, and rustc shows the panic as an error there. It stays silent if
+//! what it would check has an error of its own already. A `check_*` function is about something
+//! that the author wrote, and a `missing_*` function is called because something was left out.
+//!
+//! Every function on the way to a panic has `#[track_caller]`, or the error would show its frame.
 //!
 //! Every message is one literal with one `help:` line, whose code can be pasted in: `add` it,
 //! `write` it in place of what is underlined, or `remove` it.
 
+mod bound_key;
 mod bounds;
-mod given;
+mod doc;
+mod failure;
 mod input;
+mod level;
+mod literal;
 mod message;
-mod output;
+mod missing_bounds;
+mod number;
+mod paging;
+mod return_type;
+mod text;
 mod tool;
+mod truncate;
 
-pub use bounds::{bounded, inner, limit, pattern};
-pub use given::{default, example};
-pub use input::{beside_tag, decodable, sent_by_model};
-pub use message::mistake;
-pub use output::{
-    convertible, default_items, max_items, no_max_items, no_truncate, paging, returnable, role,
-};
-pub use tool::{
-    at_least, field_doc, no_cause, no_effect, no_failure, no_timeout, stoppable, tool_doc, unnamed,
-    unsaid_error,
-};
+pub use bound_key::BoundKey;
+pub use bounds::{check_bound, check_level_exists, check_pattern};
+pub use doc::{check_field_doc, check_tool_doc};
+pub use failure::{missing_cause, missing_error_flag, missing_failure};
+pub use input::{check_decodable, check_not_injected, check_tagged_newtype, missing_name};
+pub use level::Step;
+pub use literal::{check_default, check_example};
+pub use message::error;
+pub use missing_bounds::{Written, check_bounds_complete};
+pub use paging::{check_paging, check_parameter_against_paging};
+pub use return_type::{ReturnType, check_error_type, check_return_type};
+pub use tool::{check_at_least, check_stoppable, missing_effect, missing_timeout};
+pub use truncate::{check_default_items, check_max_items, missing_max_items, missing_truncate};

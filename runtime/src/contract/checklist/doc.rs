@@ -1,0 +1,34 @@
+//! Checks that tools and fields have doc comments, which are all that a model knows of them.
+
+use super::message::fail;
+use crate::contract::Field;
+
+/// Checks that the doc comment of the tool `name` is not blank.
+#[track_caller]
+pub const fn check_tool_doc(name: &str, doc: &str) {
+    if is_blank(doc) {
+        fail(
+            "`{}` has no doc comment, so a model cannot tell when to call it\n\
+             help: add `/// What it does, and when to use it.` above the attribute",
+            &[name],
+        );
+    }
+}
+
+/// Checks that the doc comment of the field `name` is not blank, unless the server supplies its
+/// value. `field` is `None` if it is generic.
+#[track_caller]
+pub const fn check_field_doc(name: &str, doc: &str, field: Option<&Field>) {
+    let is_injected = matches!(field, Some(field) if field.shape.without_option().is_injected());
+    if is_blank(doc) && !is_injected {
+        fail(
+            "`{}` has no doc comment, so a model cannot tell what to send\n\
+             help: add `/// What it is for.` above it",
+            &[name],
+        );
+    }
+}
+
+const fn is_blank(doc: &str) -> bool {
+    doc.trim_ascii().is_empty()
+}

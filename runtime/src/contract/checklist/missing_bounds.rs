@@ -1,0 +1,156 @@
+//! Finds the keys that a `#[bounds(..)]` lacks, and suggests values for them.
+
+use super::bound_key::BoundKey;
+use super::level::{Level, Step, default_measure};
+use super::message::{Message, fail};
+use super::number::{at_least, at_most, clamp_to_shape};
+use crate::contract::{Bounds, Field, Number, Shape};
+
+/// Which parts of one level the author wrote, whether they are valid or not.
+#[derive(Clone, Copy)]
+pub struct Written {
+    /// False only for a field without `#[bounds(..)]`.
+    pub parentheses: bool,
+    pub lower: bool,
+    pub upper: bool,
+    pub each: bool,
+    pub map_keys: bool,
+}
+
+impl Written {
+    const NOTHING: Self =
+        Self { parentheses: false, lower: false, upper: false, each: false, map_keys: false };
+}
+
+/// Checks that the level at `path` has every key that its type needs. One error lists all it lacks.
+#[track_caller]
+pub const fn check_bounds_complete(field: &Field, path: &[Step], written: Written) {
+    let Some(level) = Level::find(field, path) else { return };
+    let mut missing = Message::new();
+    push_missing_keys(&mut missing, &level, written, default_measure(field, path));
+    if missing.is_empty() {
+        return;
+    }
+    if written.parentheses {
+        fail(
+            "the bounds of `{}` are incomplete\nhelp: add `{}` inside the parentheses",
+            &[field.name, missing.as_str()],
+        );
+    }
+    if let Shape::Opaque { .. } = level.shape {
+        fail(
+            "`{}` has no bounds, and only serde knows its type\n\
+             help: add `#[bounds({})]` above it\n\
+             note: or derive ToolInput for the type, and each of its fields gets bounds",
+            &[field.name, missing.as_str()],
+        );
+    }
+    fail("`{}` has no bounds\nhelp: add `#[bounds({})]` above it", &[field.name, missing.as_str()]);
+}
+
+/// Writes the keys that a level lacks, with values that agree with its other bound and its default.
+const fn push_missing_keys(
+    message: &mut Message,
+    level: &Level<'_>,
+    written: Written,
+    default: Option<Number>,
+) {
+    let Level { shape, bounds } = *level;
+    if !written.lower
+        && let Some(key) = BoundKey::lower_of(shape)
+    {
+        let usual = clamp_to_shape(key.usual_value(), shape);
+        let value = leave_room(usual, at_most(usual, bounds.max));
+        push_bound(message, key, clamp_to_shape(at_most(value, default), shape));
+    }
+    if !written.upper
+        && let Some(key) = BoundKey::upper_of(shape)
+    {
+        let usual = key.usual_value();
+        let value = leave_room(usual, at_least(usual, bounds.min));
+        push_bound(message, key, clamp_to_shape(at_least(value, default), shape));
+    }
+    if !written.map_keys
+        && let Some(key_shape) = Step::MapKeys.apply(shape)
+    {
+        push_level(message, "keys(", key_shape);
+    }
+    if !written.each
+        && let Some(item_shape) = Step::Each.apply(shape)
+    {
+        push_level(message, "each(", item_shape);
+    }
+}
+
+/// Doubles a value that had to be moved onto the opposite bound, so that a range is left between.
+const fn leave_room(usual: i128, moved: i128) -> i128 {
+    if moved == usual { usual } else { moved.saturating_mul(2) }
+}
+
+const fn push_bound(message: &mut Message, key: BoundKey, value: i128) {
+    message.push_entry(key.name());
+    message.push(" = ");
+    message.push_int(value);
+}
+
+/// Writes a whole `each(..)` or `keys(..)`, if `shape` needs bounds.
+const fn push_level(message: &mut Message, opening: &str, shape: &Shape) {
+    if BoundKey::upper_of(shape).is_some() {
+        message.push_entry(opening);
+        push_missing_keys(message, &Level { shape, bounds: &Bounds::NONE }, Written::NOTHING, None);
+        message.push(")");
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const I32: Shape = Shape::Integer { min: i32::MIN as i128, max: i32::MAX as i128 };
+    const U8: Shape = Shape::Integer { min: 0, max: 255 };
+
+    fn missing_keys(shape: &Shape, bounds: &Bounds, default: Option<Number>) -> String {
+        let written = Written {
+            lower: bounds.min.is_some(),
+            upper: bounds.max.is_some(),
+            ..Written::NOTHING
+        };
+        let mut message = Message::new();
+        push_missing_keys(&mut message, &Level { shape, bounds }, written, default);
+        message.as_str().to_owned()
+    }
+
+    #[test]
+    fn every_level_that_needs_bounds_is_suggested_at_once() {
+        const FLAGS: Shape = Shape::List { item: &Shape::Bool, unique: false };
+        let map = Shape::Map { key: &Shape::Text, value: &Shape::Optional(&FLAGS) };
+        assert_eq!(
+            missing_keys(&map, &Bounds::NONE, None),
+            "min_items = 0, max_items = 50, keys(min_len = 1, max_len = 200), \
+             each(min_items = 0, max_items = 50)",
+        );
+        assert_eq!(missing_keys(&Shape::Bool, &Bounds::NONE, None), "");
+    }
+
+    #[test]
+    fn a_suggestion_leaves_a_range_beside_the_bound_that_is_written() {
+        let from_1900 = Bounds { min: Some(Number::Int(1900)), ..Bounds::NONE };
+        assert_eq!(missing_keys(&I32, &from_1900, None), "max = 3800");
+        let up_to_minus_10 = Bounds { max: Some(Number::Int(-10)), ..Bounds::NONE };
+        assert_eq!(missing_keys(&I32, &up_to_minus_10, None), "min = -20");
+    }
+
+    #[test]
+    fn a_suggestion_allows_the_default() {
+        let default = Some(Number::Int(500));
+        assert_eq!(missing_keys(&I32, &Bounds::NONE, default), "min = 0, max = 500");
+    }
+
+    #[test]
+    fn a_suggestion_stays_within_the_type() {
+        let from_200 = Bounds { min: Some(Number::Int(200)), ..Bounds::NONE };
+        assert_eq!(missing_keys(&U8, &from_200, None), "max = 255");
+        let non_zero = Shape::Integer { min: 1, max: 255 };
+        assert_eq!(missing_keys(&non_zero, &Bounds::NONE, None), "min = 1, max = 100");
+    }
+}

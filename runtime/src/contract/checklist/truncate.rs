@@ -1,0 +1,76 @@
+//! Checks that the sizes in `truncate(..)` agree with the return type.
+//!
+//! `looks_like_list` says whether that type is written as a list. It words the help where the
+//! compiler cannot tell: for a type that is invalid, and for a tool that is generic.
+
+use super::message::{Message, fail};
+use super::return_type::has_valid_return_type;
+use crate::contract::{Contract, OutputKind};
+
+const USUAL_MAX_ITEMS: usize = 50;
+
+/// Reports a tool without `truncate(..)`. `contract` is `None` if the tool is generic.
+#[track_caller]
+pub const fn missing_truncate(name: &str, looks_like_list: bool, contract: Option<&Contract>) {
+    let is_list = match contract {
+        Some(contract) => returns_list(contract, looks_like_list),
+        None => looks_like_list,
+    };
+    let max_items = if is_list { "max_items = 50, " } else { "" };
+    fail(
+        "`{}` does not declare how large its reply may be\n\
+         help: add `truncate({}max_bytes = 8_000)` to the attribute",
+        &[name, max_items],
+    );
+}
+
+/// Reports a `truncate(..)` without `max_items`, if the tool returns a list.
+#[track_caller]
+pub const fn missing_max_items(contract: &Contract, looks_like_list: bool) {
+    if returns_list(contract, looks_like_list) {
+        let suggestion = match contract.default_items {
+            Some(default_items) if default_items > USUAL_MAX_ITEMS => default_items,
+            _ => USUAL_MAX_ITEMS,
+        };
+        fail(
+            "`{}` returns a list, but does not say how many items\n\
+             help: add `max_items = {}` inside the parentheses",
+            &[contract.name, Message::from_int(suggestion as i128).as_str()],
+        );
+    }
+}
+
+/// Checks that `max_items` is on a list or a `Batch`.
+#[track_caller]
+pub const fn check_max_items(contract: &Contract, entry_text: &str) {
+    if !matches!(contract.output.kind, OutputKind::Batch) {
+        check_returns_list(contract, entry_text);
+    }
+}
+
+/// Checks that `default_items` is on a list, and within `max_items`.
+#[track_caller]
+pub const fn check_default_items(contract: &Contract, entry_text: &str) {
+    check_returns_list(contract, entry_text);
+    // A `max_items` of 0 has an error of its own.
+    if let Some(max_items @ 1..) = contract.max_items
+        && let Some(default_items) = contract.default_items
+        && default_items > max_items
+    {
+        fail(
+            "`default_items` is more than `max_items`\nhelp: write `default_items = {}`",
+            &[Message::from_int(max_items as i128).as_str()],
+        );
+    }
+}
+
+#[track_caller]
+const fn check_returns_list(contract: &Contract, entry_text: &str) {
+    if has_valid_return_type(contract) && !contract.output.is_list() {
+        fail("`{}` does not return a list\nhelp: remove `{}`", &[contract.name, entry_text]);
+    }
+}
+
+const fn returns_list(contract: &Contract, looks_like_list: bool) -> bool {
+    if has_valid_return_type(contract) { contract.output.is_list() } else { looks_like_list }
+}
