@@ -56,7 +56,7 @@ fn repairs_within(repairs: &[String], unlisted: usize, room: usize) -> JsonText 
     if left_out > 0 {
         kept.push(quoted(&and_more(left_out)));
     }
-    JsonText::array(&kept.join(","))
+    JsonText::array(kept.join(","))
 }
 
 /// The first of `parts` that fit `room`, with a comma after each.

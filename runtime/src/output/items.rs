@@ -239,7 +239,7 @@ impl<S: Item> Items<S> {
     }
 
     fn write_with_share(&self, share: usize, limit: usize) -> Result<Option<String>, Failure> {
-        let mut bytes = Vec::with_capacity(self.bytes.len());
+        let mut bytes = Vec::with_capacity(self.bytes.len() + "[]".len());
         let mut start = 0;
         for Entry { end, with_texts, .. } in &self.entries {
             if start > 0 {

@@ -29,8 +29,10 @@ impl JsonText {
     }
 
     /// `items` are JSON values with commas between them.
-    pub(super) fn array(items: &str) -> Self {
-        Self(["[", items, "]"].concat())
+    pub(super) fn array(mut items: String) -> Self {
+        items.insert(0, '[');
+        items.push(']');
+        Self(items)
     }
 
     pub(super) fn as_str(&self) -> &str {
@@ -190,7 +192,7 @@ mod tests {
 
     #[test]
     fn the_text_the_size_and_the_value_of_an_object_agree() {
-        let items = JsonText::array(r#"1,{"b":2,"a":1}"#);
+        let items = JsonText::array(r#"1,{"b":2,"a":1}"#.into());
         let mut object = Object::new();
         object.add("z", "a\"\né");
         object.add_if_some("absent", None::<u64>);

@@ -154,8 +154,8 @@ impl<'a> Ledger<'a> {
                 let data = Data::Batch {
                     total: self.total() as u64,
                     omitted,
-                    failed: JsonText::array(&failed.join(",")),
-                    succeeded: JsonText::array(&json),
+                    failed: JsonText::array(failed.join(",")),
+                    succeeded: JsonText::array(json),
                 };
                 wrap(data, Cut { omitted: omitted.total(), is_shortened }, hint.as_deref())
             })?;

@@ -145,7 +145,7 @@ impl<S: Item> List<S> {
             next_cursor,
             omitted: self.omitted.iter().map(|place| offset + *place as u64).collect(),
             meta: source.meta.clone(),
-            items: JsonText::array(&written.json),
+            items: JsonText::array(written.json),
         };
         context.success(notice, data, hint)
     }
