@@ -95,8 +95,8 @@ impl Parameters {
         if contract.paging() == Paging::Cursor {
             offered_window.cursor.get_or_insert_default();
         }
-        let injected = Injected(&[context, &offered_window]);
-        adapter(&mut Arguments { fields, injected }).zip(window)
+        let offered: [&dyn Any; 2] = [context, &offered_window];
+        adapter(&mut Arguments { fields, injected: Injected(&offered) }).zip(window)
     }
 }
 
