@@ -38,7 +38,8 @@ impl<'a> Results<'a> {
         let Some(first) = records.first() else {
             bail!("there are no records; make some with `agent-eval run`");
         };
-        let (mut results, mut played) = (Self::default(), HashSet::new());
+        let mut results = Self::default();
+        let mut played = HashSet::new();
         for Record { model, arm, entry } in records {
             ensure!(
                 *model == first.model,

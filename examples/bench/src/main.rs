@@ -51,7 +51,8 @@ fn usage() -> String {
 }
 
 fn choose(arguments: &[&str]) -> Result<(Effort, Vec<&'static Section>)> {
-    let (mut effort, mut chosen) = (Effort::Full, Vec::new());
+    let mut effort = Effort::Full;
+    let mut chosen = Vec::new();
     for &argument in arguments {
         if argument == "--quick" {
             effort = Effort::Quick;

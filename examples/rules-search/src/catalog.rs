@@ -102,9 +102,10 @@ impl Catalog {
         let mut tags: Vec<_> = uses.keys().map(String::as_str).collect();
         tags.sort_by_key(|tag| Reverse(uses[*tag]));
         tags.truncate(MAX_TAGS_SUGGESTED);
-        match tags.is_empty() {
-            true => format!("No rule matches.{guess} Try a shorter word."),
-            false => format!("No rule matches.{guess} Try a common tag: {}.", tags.join(", ")),
+        if tags.is_empty() {
+            format!("No rule matches.{guess} Try a shorter word.")
+        } else {
+            format!("No rule matches.{guess} Try a common tag: {}.", tags.join(", "))
         }
     }
 

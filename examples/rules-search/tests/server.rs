@@ -24,7 +24,8 @@ impl Session {
         command.args(folder).current_dir(std::env::temp_dir()).kill_on_drop(true);
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
         let mut server = command.spawn().unwrap();
-        let (output, input) = (server.stdout.take().unwrap(), server.stdin.take().unwrap());
+        let output = server.stdout.take().unwrap();
+        let input = server.stdin.take().unwrap();
         Self { client: Client::over(output, input).await.unwrap(), _server: server }
     }
 

@@ -66,7 +66,8 @@ pub(crate) struct Pager<T> {
 
 impl<T> Pager<T> {
     pub(crate) fn new(window: &Window) -> Self {
-        let (limit, is_first) = (window.fetch(), window.cursor().is_none());
+        let limit = window.fetch();
+        let is_first = window.cursor().is_none();
         Self { items: Vec::new(), starts: Vec::new(), limit, is_first, pause_at: None, next: None }
     }
 

@@ -19,14 +19,16 @@ pub(crate) struct Replacer<'a> {
 impl<'a> Replacer<'a> {
     /// `old` must not be empty.
     pub(crate) fn new(old: &'a str, new: &'a str) -> Self {
-        let (old, new) = (Finder::new(old), new.as_bytes());
+        let old = Finder::new(old);
+        let new = new.as_bytes();
         Self { old, new, pending: Vec::new(), replaced: 0, overlaps: false }
     }
 
     /// Copies one block, and says whether there are more.
     pub(crate) fn step(&mut self, source: impl Read, mut sink: impl Write) -> io::Result<bool> {
         let has_more = source.take(BLOCK).read_to_end(&mut self.pending)? > 0;
-        let (text, length) = (&self.pending[..], self.old.needle().len());
+        let text = &self.pending[..];
+        let length = self.old.needle().len();
         // An occurrence that starts later, or one that overlaps it, may end in the next block.
         let settled = if has_more { text.len().saturating_sub(2 * length) } else { text.len() };
         let mut written = 0;
@@ -57,10 +59,13 @@ mod tests {
             let mut word = |length| -> String {
                 (0..random.usize(length)).map(|_| random.char('a'..='b')).collect()
             };
-            let (old, new, edge) = (word(1..6), word(0..6), word(0..60));
+            let old = word(1..6);
+            let new = word(0..6);
+            let edge = word(0..60);
             let text = "-".repeat(BLOCK as usize - edge.len() / 2) + &edge;
 
-            let (mut source, mut sink) = (text.as_bytes(), Vec::new());
+            let mut source = text.as_bytes();
+            let mut sink = Vec::new();
             let mut replacer = Replacer::new(&old, &new);
             while replacer.step(&mut source, &mut sink).unwrap() {}
             assert!(sink == text.replace(&old, &new).as_bytes(), "{old} to {new} in {edge}");

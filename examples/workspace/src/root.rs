@@ -69,9 +69,10 @@ impl Root {
     /// Like [`resolve`](Self::resolve), for a path that must be a folder.
     pub(crate) fn resolve_folder(&self, path: &str) -> Result<PathBuf, Failure> {
         let folder = self.resolve(path)?;
-        match self.dir.metadata(or_dot(&folder)).at(path)?.is_dir() {
-            true => Ok(folder),
-            false => Err(io::Error::from(ErrorKind::NotADirectory)).at(path),
+        if self.dir.metadata(or_dot(&folder)).at(path)?.is_dir() {
+            Ok(folder)
+        } else {
+            Err(io::Error::from(ErrorKind::NotADirectory)).at(path)
         }
     }
 }

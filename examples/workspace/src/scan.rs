@@ -77,7 +77,8 @@ impl Scanner {
         let base = file.seek(SeekFrom::Start(place.offset.saturating_sub(LEAD as u64 + 1)))?;
         self.block.clear();
         file.take(BLOCK as u64).read_to_end(&mut self.block)?;
-        let (block, is_last) = (&self.block[..], self.block.len() < BLOCK);
+        let block = &self.block[..];
+        let is_last = self.block.len() < BLOCK;
         if place.offset == 0 && matches!(block, [0xff, 0xfe, ..] | [0xfe, 0xff, ..]) {
             return Ok(Step { finding: Some(Finding::Utf16), next: None });
         }
@@ -116,11 +117,13 @@ impl Scanner {
                 }
                 let (skipped, text) = excerpt(line, found, is_piece);
                 let next = place_at(stop, true);
-                let (line, offset) = (next.lines_before + 1, base + (start + skipped) as u64);
+                let line = next.lines_before + 1;
+                let offset = base + (start + skipped) as u64;
                 let finding = Some(Finding::Line { line, offset, text });
                 return Ok(Step { finding, next: Some(next) });
             }
-            (start, at) = (stop + 1, stop + 1);
+            start = stop + 1;
+            at = start;
         }
         if !is_piece {
             return Ok(go_on(place_at(end, false)));
@@ -162,7 +165,8 @@ mod tests {
     use super::*;
 
     fn lines_found(scanner: &mut Scanner, text: &str) -> Vec<u64> {
-        let (mut lines, mut next) = (Vec::new(), Some(Place::default()));
+        let mut lines = Vec::new();
+        let mut next = Some(Place::default());
         while let Some(place) = next {
             let step = scanner.step(io::Cursor::new(text), place).unwrap();
             if let Some(Finding::Line { line, offset, text: shown }) = step.finding {

@@ -79,7 +79,8 @@ crate::tool!(
 #[tokio::test]
 async fn a_wrapped_handler_keeps_working_beside_our_tools() {
     let server = server(tools![count]).wrapping(Existing::new());
-    let (handle, session) = (server.handle(), Session::with(server).await);
+    let handle = server.handle();
+    let session = Session::with(server).await;
     let peer = session.client.peer();
     assert_eq!(session.names().await, ["count", "task_status", "task_cancel", "crash", "look"]);
     assert_eq!(session.client.call("look", json!({})).await.text(), "seen");

@@ -106,7 +106,8 @@ fn near(schema: &Value, rng: &mut Rng) -> Value {
         return if rng.u8(..20) == 0 { name.to_uppercase() } else { name.to_owned() }.into();
     }
     let between = |min: &str, max: &str, rng: &mut Rng| {
-        let (min, max) = (schema[min].as_f64().unwrap_or(0.0), schema[max].as_f64().unwrap());
+        let min = schema[min].as_f64().unwrap_or(0.0);
+        let max = schema[max].as_f64().unwrap();
         match rng.u8(..30) {
             0 => min - 1.0,
             1 => max + 1.0,
@@ -180,14 +181,15 @@ async fn a_strict_tool_accepts_exactly_its_schema_and_repair_changes_nothing_val
     assert_eq!(schema, session.listed("lenient").await["inputSchema"]);
     let judge = jsonschema::validator_for(&schema).unwrap();
 
-    let (mut rng, mut valid, mut invalid, mut repaired) = (Rng::with_seed(7), 0, 0, 0);
+    let mut rng = Rng::with_seed(7);
+    let mut valid = 0;
+    let mut invalid = 0;
+    let mut repaired = 0;
     for sent in
         std::iter::repeat_with(|| near(&schema, &mut rng)).filter(Value::is_object).take(2_000)
     {
-        let (strict, lenient) = (
-            session.call("strict", sent.clone()).await,
-            session.call("lenient", sent.clone()).await,
-        );
+        let strict = session.call("strict", sent.clone()).await;
+        let lenient = session.call("lenient", sent.clone()).await;
         assert_eq!(!strict.is_error(), judge.is_valid(&sent), "{sent}: {}", strict.text());
         if judge.is_valid(&sent) {
             valid += 1;

@@ -113,7 +113,8 @@ async fn each_error_gets_its_class_and_keeps_its_internals_to_itself() {
         ("panic", "EXEC_INTERNAL: ", "safe", true),
     ] {
         let reply = session.call("reads", json!({"how": how})).await;
-        let (text, failure) = (reply.text(), reply.failure());
+        let text = reply.text();
+        let failure = reply.failure();
         assert!(text.starts_with(start), "{how}: {text}");
         assert_eq!(failure["retry"], retry, "{how}");
         let incident = failure["incident"].as_str();
@@ -160,12 +161,13 @@ crate::tool!(
     ) -> Result<(), Failure> {
         let password = login.password;
         context.partial(json!({"tried": password, "pin": pin}));
-        match password.starts_with("right") {
-            true => Ok(()),
-            false => Err(Failure::denied(
+        if password.starts_with("right") {
+            Ok(())
+        } else {
+            Err(Failure::denied(
                 format!("{password:?} and {pin} are wrong"),
                 format!("Not {password}."),
-            )),
+            ))
         }
     }
 );

@@ -28,7 +28,8 @@ fn frozen() -> Failure {
 #[tokio::test]
 async fn tools_come_and_go_and_a_disabled_one_says_why() {
     let server = server(tools![]);
-    let (handle, session) = (server.handle(), Session::with(server).await);
+    let handle = server.handle();
+    let session = Session::with(server).await;
     assert!(session.names().await.is_empty());
     handle.add_tools(tools![ping].and(tools![ping].prefixed("jira"))).unwrap();
     assert_eq!(session.names().await, ["ping", "jira_ping"]);
@@ -57,7 +58,8 @@ async fn tools_come_and_go_and_a_disabled_one_says_why() {
 async fn a_call_in_flight_finishes_after_its_tool_is_removed() {
     let desk = Desk::new();
     let server = server(Desk::tools(desk.clone()));
-    let (handle, session) = (server.handle(), Session::with(server).await);
+    let handle = server.handle();
+    let session = Session::with(server).await;
     desk.during(session.ok("hold", json!({})), async { handle.remove_tool("hold").unwrap() }).await;
 }
 
@@ -68,7 +70,8 @@ async fn a_model_enables_a_group_on_demand_unless_the_server_or_the_policy_says_
         .with_policy(
             |_, tool| if tool.group() == Some("admin") { Access::Hide } else { Access::Allow },
         );
-    let (handle, session) = (server.handle(), Session::with(server).await);
+    let handle = server.handle();
+    let session = Session::with(server).await;
     assert_eq!(session.names().await, ["enable_tools"]);
     let description = session.listed("enable_tools").await["description"].to_string();
     assert!(
@@ -120,7 +123,8 @@ fn add_documents(handle: &failure_first::Handle) {
 #[tokio::test]
 async fn prompts_and_resources_come_and_go() {
     let server = server(tools![]);
-    let (handle, session) = (server.handle(), Session::with(server).await);
+    let handle = server.handle();
+    let session = Session::with(server).await;
     add_documents(&handle);
     let peer = session.client.peer();
     let greet = async |arguments: serde_json::Value| {

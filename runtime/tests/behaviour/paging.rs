@@ -102,12 +102,14 @@ async fn pages(
 #[tokio::test]
 async fn every_item_is_shown_or_named_exactly_once() {
     let session = Session::of(tools![whole, lazy, windowed, upstream]).await;
-    let (mut shown, mut omitted) = (0, 0);
+    let mut shown = 0;
+    let mut omitted = 0;
     for (tool, seed) in ["whole", "lazy", "windowed", "upstream"]
         .into_iter()
         .flat_map(|tool| (0..40).map(move |seed| (tool, seed)))
     {
-        let (rows, mut positions) = (rows(seed), Vec::new());
+        let rows = rows(seed);
+        let mut positions = Vec::new();
         for page in pages(&session, tool, json!({"seed": seed}), Some(Rng::with_seed(seed))).await {
             let mut here: Vec<_> = page["omitted"]
                 .as_array()

@@ -110,7 +110,8 @@ jobs! {
 /// Counts on its thread until it is told to stop.
 #[failure_first_tool(effect(read_only), timeout(cancel, after = "1s"), truncate(max_bytes = 2_000))]
 pub fn count(context: Context) -> u64 {
-    let (_act, mut ticks) = (Act::start("count"), 1);
+    let _act = Act::start("count");
+    let mut ticks = 1;
     while !context.is_cancelled() {
         std::thread::sleep(TICK);
         ticks += 1;

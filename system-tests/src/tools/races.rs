@@ -7,10 +7,12 @@ use failure_first::prelude::*;
 use crate::stage::Act;
 
 async fn run(number: u32, micros: u64, blocks: bool) -> String {
-    let (act, time) = (Act::start(number), Duration::from_micros(micros));
-    match blocks {
-        true => std::thread::sleep(time),
-        false => tokio::time::sleep(time).await,
+    let act = Act::start(number);
+    let time = Duration::from_micros(micros);
+    if blocks {
+        std::thread::sleep(time);
+    } else {
+        tokio::time::sleep(time).await;
     }
     act.done()
 }

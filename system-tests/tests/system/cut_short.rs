@@ -83,7 +83,8 @@ fn a_lazy_list_at_its_deadline_gives_what_it_found() {
     let [slow, stuck, empty] = [(3, false), (3, true), (0, true)]
         .map(|(found, stuck)| server.send("lazy", json!({"found": found, "stuck": stuck})));
 
-    let (slow, stuck) = (slow.reply(), stuck.reply());
+    let slow = slow.reply();
+    let stuck = stuck.reply();
     for reply in [slow.says("ended early with TIMEOUT_"), stuck.says("TIMEOUT_STILL_RUNNING")] {
         let items = reply.is("OK").says("TRUNCATED:").data()["items"].as_array().unwrap();
         assert_eq!(items[..3], [0, 1, 2]);

@@ -9,7 +9,8 @@ fn the_first_line_counts_the_authors_tools() {
     let stage = Stage::new();
     for flags in ["", "--log info"] {
         let server = stage.serve(flags);
-        let (line, log) = (format!("{} tools loaded", server.tools().len() - 2), server.log());
+        let line = format!("{} tools loaded", server.tools().len() - 2);
+        let log = server.log();
         assert!(log.lines().next().unwrap().contains(&line), "{log}");
         assert_eq!(log.matches("tools loaded").count(), 1);
     }

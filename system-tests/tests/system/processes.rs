@@ -74,8 +74,8 @@ fn output_is_captured_within_a_bound() {
     let reply = server.call("shell", json!({"script": script}));
     assert!(server.measure("VmHWM") < before + 20_000, "60 MB of output took over 20 MB");
 
-    let (value, stdout) =
-        (&reply.data()["value"], reply.data()["value"]["stdout"].as_str().unwrap());
+    let value = &reply.data()["value"];
+    let stdout = reply.data()["value"]["stdout"].as_str().unwrap();
     assert_eq!((&value["exit_code"], &value["stderr"]), (&json!(3), &json!("oops\n")));
     assert!(reply.text().len() <= 2_000 && reply.data()["complete"] == false);
     let (head, rest) = stdout.split_once("[...").unwrap();

@@ -29,7 +29,8 @@ fn any_replica_gives_progress_and_the_result() {
 #[ignore = "needs Valkey or Redis: run .ci/valkey"]
 fn any_replica_cancels() {
     let stage = Stage::with_redis();
-    let (here, there) = (stage.serve(""), stage.serve(""));
+    let here = stage.serve("");
+    let there = stage.serve("");
     let task = here.call("background", json!({"name": "a", "style": "family"})).task();
     let family = stage.processes(3);
     there.settle(there.cancel(&task)).is("TASK_CANCELLED");
@@ -51,7 +52,8 @@ fn retries_across_replicas_run_the_work_once() {
 #[ignore = "needs Valkey or Redis: run .ci/valkey"]
 fn the_capacity_is_for_all_replicas_together() {
     let stage = Stage::with_redis();
-    let (here, there) = (stage.serve("--capacity 1"), stage.serve("--capacity 1"));
+    let here = stage.serve("--capacity 1");
+    let there = stage.serve("--capacity 1");
     here.job("background", "a").is_working();
     there.job("background", "b").is("EXEC_BUSY");
 }
@@ -81,7 +83,8 @@ fn outcomes_survive_a_restart() {
 #[ignore = "needs Valkey or Redis: run .ci/valkey"]
 fn the_task_of_a_killed_replica_is_lost() {
     let stage = Stage::with_redis();
-    let (doomed, survivor) = (stage.serve("--lease 2000"), stage.serve("--lease 2000"));
+    let doomed = stage.serve("--lease 2000");
+    let survivor = stage.serve("--lease 2000");
     let spared = survivor.job("background", "b").task();
     let task = doomed.job("background", "a").task();
     stage.wait_for("start a");
@@ -101,7 +104,8 @@ fn the_task_of_a_killed_replica_is_lost() {
 #[ignore = "needs Valkey or Redis: run .ci/valkey"]
 fn a_replica_that_wakes_after_its_lease_is_fenced_off() {
     let stage = Stage::with_redis();
-    let (sleeper, other) = (stage.serve("--lease 1000"), stage.serve(""));
+    let sleeper = stage.serve("--lease 1000");
+    let other = stage.serve("");
     let stopping = sleeper.job("background", "a").task();
     let finishing = sleeper.call("background", json!({"name": "b", "style": "blocking"})).task();
     stage.wait_for("start a");
@@ -169,7 +173,8 @@ fn a_store_that_answers_too_late_leaves_no_task_without_work() {
 #[ignore = "needs Valkey or Redis: run .ci/valkey"]
 fn an_outage_drops_neither_work_nor_its_result() {
     let stage = Stage::with_redis();
-    let (here, there) = (stage.serve(""), stage.serve(""));
+    let here = stage.serve("");
+    let there = stage.serve("");
     let [finished, running] = ["a", "b"].map(|name| here.job("background", name).task());
     stage.valkey().stop();
     stage.open("a");

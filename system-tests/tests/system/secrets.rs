@@ -96,7 +96,8 @@ fn not_in_the_output_of_a_program_that_was_stopped() {
 fn not_in_anything_that_redis_is_sent() {
     let stage = Stage::with_redis();
     let monitor = stage.valkey().monitor();
-    let (server, other) = (stage.serve(""), stage.serve(""));
+    let server = stage.serve("");
+    let other = stage.serve("");
     let tasks = SLIPS.map(|(slip, code)| {
         let task = server.call("sign_in_background", json!({"token": TOKEN, "slip": slip})).task();
         assert_eq!(other.progress(&task)["message"], "trying [secret]");

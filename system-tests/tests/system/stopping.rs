@@ -147,7 +147,8 @@ fn a_flood_of_stuck_bodies_takes_bounded_threads() {
     const CAP: usize = 32;
     let stage = Stage::new();
     let server = stage.serve(&format!("--max-running {CAP}"));
-    let (before, mut tasks) = (server.measure("Threads"), Vec::new());
+    let before = server.measure("Threads");
+    let mut tasks = Vec::new();
     for wave in 0..4 {
         let send = |number| server.send("brief", blocking(&format!("{wave}-{number}")));
         let calls: Vec<_> = (0..250).map(send).collect();

@@ -135,7 +135,8 @@ fn a_task_goes_on_when_its_client_hangs_up(stage: Stage) {
 
 fn unknown_and_foreign_ids_get_the_same_failure(stage: Stage) {
     let server = stage.serve_router("");
-    let (ada, bob) = (server.named("ada"), server.named("bob"));
+    let ada = server.named("ada");
+    let bob = server.named("bob");
     let unknown = ada.status("0123456789abcdef0123456789abcdef");
     assert_eq!(
         unknown.is("EXEC_NOT_FOUND").says("Check the task_id").failure()["retry"],

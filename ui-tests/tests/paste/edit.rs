@@ -9,7 +9,8 @@ const ATTRIBUTE: &str = "#[failure_first_tool";
 pub fn apply(source: &str, errors: &[Diagnostic]) -> String {
     let mut edits: Vec<_> = errors.iter().map(|error| edit(source, error)).collect();
     edits.sort_by_key(|(range, _)| (range.start, range.end));
-    let (mut edited, mut done) = (String::new(), 0);
+    let mut edited = String::new();
+    let mut done = 0;
     for (range, code) in edits {
         assert!(done <= range.start, "two help lines change {:?}", &source[range]);
         edited.extend([&source[done..range.start], &code]);

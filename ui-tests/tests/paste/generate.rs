@@ -195,23 +195,30 @@ fn pick(rng: &mut Rng, choices: &[&'static str]) -> &'static str {
 }
 
 fn tool(rng: &mut Rng, index: usize, is_bare: bool, receiver: &str) -> String {
-    let (is_async, has_context, is_list) = (rng.bool(), rng.u8(..4) == 0, rng.bool());
-    let cancels: &[_] = match is_async || has_context {
-        true => &["timeout(cancel, after = \"1s\")", "«`after` is missing»timeout(cancel)"],
-        false => &["«`after` is missing»timeout(«nothing could stop»cancel)"],
+    let is_async = rng.bool();
+    let has_context = rng.u8(..4) == 0;
+    let is_list = rng.bool();
+    let cancels: &[_] = if is_async || has_context {
+        &["timeout(cancel, after = \"1s\")", "«`after` is missing»timeout(cancel)"]
+    } else {
+        &["«`after` is missing»timeout(«nothing could stop»cancel)"]
     };
-    let (mut keys, mut missing, mut doc) = (Vec::new(), String::new(), "/// A tool.\n");
+    let mut keys = Vec::new();
+    let mut missing = String::new();
+    let mut doc = "/// A tool.\n";
     if is_bare || rng.u8(..4) == 0 {
-        (doc, missing) = ("", "«no doc comment»".to_owned());
+        doc = "";
+        missing = "«no doc comment»".to_owned();
     }
     for (choices, words) in [
         (EFFECTS, "«its effect»"),
         (if rng.u8(..3) == 0 { cancels } else { TIMEOUTS }, "«runs long»"),
         (if is_list { OF_LISTS } else { OF_VALUES }, "«how large»"),
     ] {
-        match is_bare || rng.u8(..4) == 0 {
-            true => missing += words,
-            false => keys.push(pick(rng, choices)),
+        if is_bare || rng.u8(..4) == 0 {
+            missing += words;
+        } else {
+            keys.push(pick(rng, choices));
         }
     }
     if !is_bare {
@@ -243,9 +250,10 @@ fn fields(rng: &mut Rng, is_bare: bool, may_borrow: bool) -> String {
             continue;
         }
         let mut missing = String::new();
-        match is_bare || rng.u8(..4) == 0 {
-            true => missing += "«no doc comment»",
-            false => fields += "/// A value.\n",
+        if is_bare || rng.u8(..4) == 0 {
+            missing += "«no doc comment»";
+        } else {
+            fields += "/// A value.\n";
         }
         if !is_bare && rng.u8(..4) > 0 {
             fields += &format!("{}\n", pick(rng, kind.bounds));

@@ -69,7 +69,8 @@ impl Endpoint {
         let mut response = (request.send(body.to_string())).with_context(|| {
             format!("no answer from {url}; start the model's server or correct --base-url")
         })?;
-        let (status, text) = (response.status(), response.body_mut().read_to_string()?);
+        let status = response.status();
+        let text = response.body_mut().read_to_string()?;
         let excerpt: String = text.chars().take(500).collect();
         ensure!(
             status.is_success(),

@@ -102,7 +102,8 @@ impl Office {
         if self.is_troubled(&id.to_string()) {
             return Err(Error::TicketLocked(id));
         }
-        let (mut journal, line) = (self.journal(), format!("close {id}"));
+        let mut journal = self.journal();
+        let line = format!("close {id}");
         if !journal.contains(&line) {
             journal.push(line);
         }

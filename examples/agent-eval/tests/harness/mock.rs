@@ -65,7 +65,8 @@ impl Mock {
 }
 
 fn read(stream: &TcpStream) -> Request {
-    let (mut reader, mut head) = (BufReader::new(stream), String::new());
+    let mut reader = BufReader::new(stream);
+    let mut head = String::new();
     while !head.ends_with("\r\n\r\n") {
         assert_ne!(reader.read_line(&mut head).unwrap(), 0, "cut request");
     }

@@ -63,7 +63,8 @@ impl HttpServer {
         // A session may refuse an id that it has seen, so the ids go on from the warm-up.
         let next_id = Cell::new(0);
         load.measure(&self.process, |load| {
-            let (first_id, started) = (next_id.get(), Instant::now());
+            let first_id = next_id.get();
+            let started = Instant::now();
             let repeat = async |connection: &mut Connection| {
                 while load.wants_more(next_id.get() - first_id, started) {
                     let id = next_id.replace(next_id.get() + 1);

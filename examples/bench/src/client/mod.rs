@@ -84,9 +84,11 @@ impl Load<'_> {
         mut repeat: impl FnMut(Self) -> Result<u64>,
     ) -> Result<Sample> {
         repeat(Self { time: self.time / 4, ..self })?;
-        let (cpu, started) = (process.cpu_time()?, Instant::now());
+        let cpu = process.cpu_time()?;
+        let started = Instant::now();
         let calls = repeat(self)? as f64;
-        let (wall, cpu) = (started.elapsed(), process.cpu_time()? - cpu);
+        let wall = started.elapsed();
+        let cpu = process.cpu_time()? - cpu;
         Ok(Sample {
             calls_per_second: calls / wall.as_secs_f64(),
             cpu_microseconds: cpu.as_secs_f64() * 1e6 / calls,

@@ -69,7 +69,8 @@ impl StdioServer {
 impl Pipes {
     /// One write for each request, as real clients make.
     fn repeat(&mut self, load: Load<'_>, exemplar: &Exemplar) -> Result<u64> {
-        let (mut ledger, started) = (Ledger::default(), Instant::now());
+        let mut ledger = Ledger::default();
+        let started = Instant::now();
         loop {
             while ledger.owed() < load.in_flight && load.wants_more(ledger.sent(), started) {
                 self.send(load.request, ledger.open(false))?;

@@ -49,7 +49,8 @@ pub fn over_stdio(effort: Effort) -> Result<()> {
 }
 
 pub fn over_http(effort: Effort) -> Result<()> {
-    let (contenders, mut verdicts) = (contenders("http")?, Vec::new());
+    let contenders = contenders("http")?;
+    let mut verdicts = Vec::new();
     for revision in [Revision::Stateless, Revision::Session] {
         let results = Results::of(effort.rounds(5), &contenders, |launch, load| {
             HttpServer::start(launch)?.measure(revision, load)

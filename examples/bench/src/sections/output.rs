@@ -30,7 +30,8 @@ pub fn run(effort: Effort) -> Result<()> {
         ("`Vec` of 100,000, `limit` 100", &list("stored_rows", 100_000, 100)),
         ("`Vec` of 100,000, cut at 8,000 bytes", &list("stored_rows", 100_000, 1_000)),
     ];
-    let (mut rows, mut wasted) = (Vec::new(), Vec::new());
+    let mut rows = Vec::new();
+    let mut wasted = Vec::new();
     for (label, request) in lists {
         let result = server.ask(request)?;
         let kept =

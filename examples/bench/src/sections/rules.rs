@@ -23,10 +23,13 @@ pub fn run(_: Effort) -> Result<()> {
         ("`read_rule`", Request::call("read_rule", json!({"name": name})), "text"),
     ];
 
-    let (mut rows, mut verdicts) = (Vec::new(), Vec::new());
+    let mut rows = Vec::new();
+    let mut verdicts = Vec::new();
     for (label, request, member) in cases {
         // A new server and no warm-up, as the first call is one that a user waits for too.
-        let (mut server, mut times, since) = (start()?, Vec::new(), Instant::now());
+        let mut server = start()?;
+        let mut times = Vec::new();
+        let since = Instant::now();
         while times.len() < CALLS && since.elapsed() < TIME_LIMIT {
             let started = Instant::now();
             let result = server.ask(&request)?;

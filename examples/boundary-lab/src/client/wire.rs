@@ -57,7 +57,8 @@ impl Transport<RoleClient> for Wire {
         &mut self,
         message: ClientJsonRpcMessage,
     ) -> impl Future<Output = io::Result<()>> + Send + 'static {
-        let (stdin, tap) = (self.stdin.clone(), self.tap.clone());
+        let stdin = self.stdin.clone();
+        let tap = self.tap.clone();
         async move {
             let json = serde_json::to_value(&message)?;
             let line = format!("{json}\n");

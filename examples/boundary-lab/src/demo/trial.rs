@@ -87,7 +87,8 @@ impl Trial {
 
 impl Exchange {
     async fn make(client: &mut Client, tool: &str, arguments: JsonObject, limit: Duration) -> Self {
-        let (sent_unix_ms, sent) = (unix_ms(), Instant::now());
+        let sent_unix_ms = unix_ms();
+        let sent = Instant::now();
         let outcome = client.call_tool(tool, arguments, limit).await;
         let client_times = ClientTimes {
             sent_unix_ms,

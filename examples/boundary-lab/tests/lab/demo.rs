@@ -105,7 +105,8 @@ fn check_timeout(evidence: &Value) {
 
 fn check_silent_truncation(evidence: &Value) {
     let (naive, ours) = sides(evidence);
-    let (naive, ours) = (value(naive), value(ours));
+    let naive = value(naive);
+    let ours = value(ours);
     assert_eq!(naive, &json!({"items": ours["items"]}));
     assert_eq!(ours["items"].as_array().unwrap().len(), 100);
     assert_eq!(ours["complete"], false);

@@ -35,7 +35,8 @@ fn resource(
     mime_type: &'static str,
     (kind, content): (&'static str, String),
 ) -> Result<(), Error> {
-    let (uri, description) = (format!("test://{name}"), format!("A fixed {kind}."));
+    let uri = format!("test://{name}");
+    let description = format!("A fixed {kind}.");
     let listed =
         wire!({"uri": uri, "name": name, "description": description, "mimeType": mime_type});
     handle.add_resource(listed, move || {

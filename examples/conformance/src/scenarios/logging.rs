@@ -42,9 +42,10 @@ impl Logger {
 
     async fn info(&self, context: &Context, message: &str) -> Result<bool, Failure> {
         let Some(request) = context.request() else { return Ok(false) };
-        let level = match super::is_modern(request) {
-            true => request.meta.log_level(),
-            false => Some(*self.session_level.borrow()),
+        let level = if super::is_modern(request) {
+            request.meta.log_level()
+        } else {
+            Some(*self.session_level.borrow())
         };
         let is_wanted = matches!(level, Some(LoggingLevel::Debug | LoggingLevel::Info));
         if is_wanted {

@@ -83,9 +83,11 @@ impl Browser {
         window: Window,
         context: Context,
     ) -> Result<Page<Listed>, Failure> {
-        let (glob, start) = (walk::glob(&glob)?, Start::of(&window)?);
+        let glob = walk::glob(&glob)?;
+        let start = Start::of(&window)?;
         let mut walk = Walk::new(&self.0, &path, Reach::tree(include_ignored), &start.names)?;
-        let (mut pager, mut has_gap) = (Pager::new(&window), false);
+        let mut pager = Pager::new(&window);
+        let mut has_gap = false;
         while let Some(entry) = walk.next(&context)? {
             let is_wanted = entry.problem.is_some() || walk.matches(&glob, &entry);
             let found = is_wanted.then(|| self.describe(&entry));

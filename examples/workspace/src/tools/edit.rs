@@ -145,10 +145,12 @@ impl Editor {
             ));
         };
         let folder = self.root.dir().open_dir(or_dot(parent)).at(path)?;
-        match folder.symlink_metadata(name).at(path)?.is_dir() {
-            false => folder.remove_file_or_symlink(name).at(path),
-            true if !recursive => folder.remove_dir(name).at(path),
-            true => remove_tree(&folder, name, path, context),
+        if !folder.symlink_metadata(name).at(path)?.is_dir() {
+            folder.remove_file_or_symlink(name).at(path)
+        } else if recursive {
+            remove_tree(&folder, name, path, context)
+        } else {
+            folder.remove_dir(name).at(path)
         }
     }
 

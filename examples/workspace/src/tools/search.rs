@@ -57,7 +57,8 @@ impl Searcher {
         context: Context,
     ) -> Result<Page<Hit>, Failure> {
         let mut scanner = Scanner::new(&pattern, regex, ignore_case)?;
-        let (glob, start) = (glob.as_deref().map(walk::glob).transpose()?, Start::of(&window)?);
+        let glob = glob.as_deref().map(walk::glob).transpose()?;
+        let start = Start::of(&window)?;
         let mut walk = Walk::new(&self.0, &path, Reach::tree(include_ignored), &start.names)?;
         let mut pager = Pager::new(&window);
         'walk: while let Some(entry) = walk.next(&context)? {
@@ -72,10 +73,10 @@ impl Searcher {
         }
         let remark = walk.remark(pager.found_nothing());
         let page = pager.finish("No line matches. Try less text, ignore_case or regex.", remark);
-        Ok(match page.items().iter().any(|hit| matches!(hit, Hit::Gap { .. })) {
-            true => page.cut("the items with not_searched may hold more matches"),
-            false => page,
-        })
+        if page.items().iter().any(|hit| matches!(hit, Hit::Gap { .. })) {
+            return Ok(page.cut("the items with not_searched may hold more matches"));
+        }
+        Ok(page)
     }
 
     /// At least one step for every entry, as the pager can pause only at a step.

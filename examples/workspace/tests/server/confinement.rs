@@ -31,8 +31,8 @@ async fn every_way_out_is_denied_by_every_tool() {
     session.link("absolute", &outside);
     session.link("chain", "relative");
     session.link("here", ".");
-    let (through_root, sibling) =
-        (format!("{}/../outside", session.root.display()), format!("{}2", session.root.display()));
+    let through_root = format!("{}/../outside", session.root.display());
+    let sibling = format!("{}2", session.root.display());
     let links = ["relative", "absolute", "chain", "here/../outside"];
     let paths = ["../outside", "inside/../../outside", &outside, &through_root, &sibling];
     for folder in links.into_iter().chain(paths) {
@@ -95,7 +95,8 @@ async fn a_link_that_changes_during_calls_never_leads_out() {
     let session = beside_a_secret().await;
     session.link("door", "inside");
     let is_over = Arc::new(AtomicBool::new(false));
-    let (root, should_stop) = (session.root.clone(), is_over.clone());
+    let root = session.root.clone();
+    let should_stop = is_over.clone();
     let swapper = std::thread::spawn(move || {
         let targets = ["../outside", "inside"].into_iter().cycle();
         for target in targets.take_while(|_| !should_stop.load(Ordering::Relaxed)) {
@@ -103,7 +104,8 @@ async fn a_link_that_changes_during_calls_never_leads_out() {
             fs::rename(root.join("next"), root.join("door")).unwrap();
         }
     });
-    let (mut allowed, mut denied) = (0, 0);
+    let mut allowed = 0;
+    let mut denied = 0;
     for _ in (0..10_000).take_while(|_| !swapper.is_finished()) {
         let read = session.call("read_file", json!({"path": "door/secret"})).await;
         assert!(!read.text().contains(SECRET));

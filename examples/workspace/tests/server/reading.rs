@@ -9,7 +9,8 @@ async fn pages_add_up_to_the_file() {
     let session = Session::start(&[]).await;
     for content in ["Zoë said \"李\"\r\n".repeat(3000), "🦀é".repeat(9000), String::new()] {
         session.write("a.txt", &content);
-        let (mut text, mut offset) = (String::new(), json!(0));
+        let mut text = String::new();
+        let mut offset = json!(0);
         while !offset.is_null() {
             let page = session.ok("read_file", json!({"path": "a.txt", "offset": offset})).await;
             text += page["text"].as_str().unwrap();

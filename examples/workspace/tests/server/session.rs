@@ -32,7 +32,8 @@ impl Session {
         command.arg(&root).args(flags).kill_on_drop(true);
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
         let mut server = command.spawn().unwrap();
-        let (output, input) = (server.stdout.take().unwrap(), server.stdin.take().unwrap());
+        let output = server.stdout.take().unwrap();
+        let input = server.stdin.take().unwrap();
         Self { client: Client::over(output, input).await.unwrap(), server, root, _scratch: scratch }
     }
 

@@ -66,7 +66,8 @@ pub fn run(effort: Effort) -> Result<()> {
     let mut server = StdioServer::start(&Launch::own("arguments", "stdio")?)?;
     let listed = server.ask(&Request::list_tools())?;
     let checker = check_arguments(&tools());
-    let (mut rows, mut verdicts) = (Vec::new(), Vec::new());
+    let mut rows = Vec::new();
+    let mut verdicts = Vec::new();
 
     for (index, shape) in SHAPES.iter().enumerate() {
         let &Shape { tool, labels, valid, with_serde, with_garde, .. } = shape;
@@ -88,7 +89,8 @@ pub fn run(effort: Effort) -> Result<()> {
             let arguments = valid(scale);
             medians(effort.rounds(15), &sides, |side| nanoseconds(side, &arguments, BATCH / scale))
         };
-        let (usual, large) = (time(1)?, time(10)?);
+        let usual = time(1)?;
+        let large = time(10)?;
         rows.extend([report::row(labels[0], usual, 0), report::row(labels[1], large, 0)]);
 
         let calls = [1, 10].map(|scale| Request::call(tool, valid(scale)));
@@ -123,7 +125,9 @@ pub fn run(effort: Effort) -> Result<()> {
 
 /// The time of one check in the median batch. The copies are made while the clock stands still.
 fn nanoseconds(side: Side<'_>, arguments: &Value, copies: usize) -> Result<f64> {
-    let (mut batch, mut times, since) = (Vec::new(), Vec::new(), Instant::now());
+    let mut batch = Vec::new();
+    let mut times = Vec::new();
+    let since = Instant::now();
     while times.is_empty() || since.elapsed() < SIDE_TURN {
         batch.resize(copies, arguments.clone());
         let started = Instant::now();

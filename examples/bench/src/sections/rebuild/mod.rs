@@ -73,7 +73,8 @@ pub fn run(effort: Effort) -> Result<()> {
             ("100 methods against rmcp", methods, rmcp, 1.0),
             ("1,000 functions against 100", thousand, functions, 10.0),
         ] {
-            let (what, target) = (format!("`cargo {verb}`, {what}"), Target::AtMost(limit));
+            let what = format!("`cargo {verb}`, {what}");
+            let target = Target::AtMost(limit);
             verdicts.push(Verdict::ratio(format!("{what}: wall"), ours.wall, base.wall, target));
             verdicts.push(Verdict::ratio(format!("{what}: CPU"), ours.cpu, base.cpu, target));
         }
@@ -127,7 +128,8 @@ impl Crate {
         let listed = server.ask(&Request::list_tools())?["tools"].as_array().map(Vec::len);
         ensure!(listed == Some(self.tools), "{} lists {listed:?} tools", self.name);
 
-        let (middle, arguments) = (self.tools / 2, json!({"query": "a", "size": 1, "exact": true}));
+        let middle = self.tools / 2;
+        let arguments = json!({"query": "a", "size": 1, "exact": true});
         let result = server.ask(&Request::call(&format!("tool_{middle}"), arguments))?;
         let data = &result["structuredContent"];
         let size = &data.get("value").unwrap_or(data)["size"];

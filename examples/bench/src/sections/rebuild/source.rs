@@ -47,7 +47,8 @@ pub fn server(style: Style, count: usize, edits: usize) -> String {
             (items, serve_declared("Tools::tools(Tools)"))
         }
         Style::Rmcp => {
-            let (structs, tools) = (each(&parameters), each(&|index| plain(index, &body(index))));
+            let structs = each(&parameters);
+            let tools = each(&|index| plain(index, &body(index)));
             let items =
                 format!("{RMCP_PRELUDE}{structs}#[tool_router]\nimpl Tools {{\n{tools}}}\n");
             (items, "Tools.serve(rmcp::transport::stdio()).await?.waiting().await?;".into())

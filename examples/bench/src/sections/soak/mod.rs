@@ -66,7 +66,8 @@ pub fn run(effort: Effort) -> Result<()> {
 
 impl Soak<'_> {
     fn drive(&mut self, calls: u64) -> Result<()> {
-        let (deck, mut random) = (mix::deck(self.kinds), fastrand::Rng::with_seed(7));
+        let deck = mix::deck(self.kinds);
+        let mut random = fastrand::Rng::with_seed(7);
         let mut cancels = VecDeque::new();
         while self.ledger.sent() < calls {
             let index = deck[random.usize(..deck.len())];
@@ -136,8 +137,8 @@ impl Soak<'_> {
         let title = format!("{calls} calls in {:.0} s", time.as_secs_f64());
         report::table(&[&title, "sent", "replies"], &rows.collect::<Vec<_>>());
 
-        let (fifths, highest) =
-            (fifths(&self.memory), self.memory.iter().copied().fold(0.0, f64::max));
+        let fifths = fifths(&self.memory);
+        let highest = self.memory.iter().copied().fold(0.0, f64::max);
         let title = format!("Under a cap of {MEMORY_CAP_MEBIBYTES} MiB");
         report::table(
             &[&title, "1st fifth", "2nd", "3rd", "4th", "5th", "highest sample"],
