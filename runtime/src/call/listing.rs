@@ -7,7 +7,7 @@ use super::catalog::GroupOffer;
 use super::tool::RegisteredTool;
 use super::{Dispatcher, wording};
 use crate::contract::Contract;
-use crate::schema::{BoundKeywords, Listing, tool_description};
+use crate::schema::{BoundKeywords, Listing};
 use crate::work::Caller;
 
 /// One entry of the tool list.
@@ -39,7 +39,7 @@ impl ListedTool {
             Some(built_in) => {
                 wording::built_in_description(built_in, self.contract(), &self.groups)
             }
-            None => tool_description(self.contract()),
+            None => self.tool.description().to_owned(),
         }
     }
 

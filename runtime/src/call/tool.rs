@@ -12,7 +12,7 @@ use super::tool_set::Member;
 use crate::contract::{Contract, Failure, Field};
 use crate::input::{Accepted, Arguments, Parameters, Rules};
 use crate::output::Returned;
-use crate::schema::{BoundKeywords, Listing};
+use crate::schema::{BoundKeywords, Listing, tool_description};
 use crate::work::{Body, ToolLimits, panics};
 
 /// The longest tool name that clients take.
@@ -60,6 +60,7 @@ pub(crate) struct RegisteredTool {
     pub group: Option<String>,
     pub built_in: Option<BuiltIn>,
     pub limits: ToolLimits,
+    description: OnceLock<String>,
     listing_with_keywords: OnceLock<Listing>,
     listing_without_keywords: OnceLock<Listing>,
 }
@@ -75,6 +76,7 @@ impl RegisteredTool {
             group: member.group.as_ref().map(|group| group.name.clone()),
             built_in: None,
             limits: ToolLimits::new(contract),
+            description: OnceLock::new(),
             listing_with_keywords: OnceLock::new(),
             listing_without_keywords: OnceLock::new(),
         }
@@ -86,6 +88,11 @@ impl RegisteredTool {
 
     pub(super) fn is_in(&self, group: &str) -> bool {
         self.group.as_deref() == Some(group)
+    }
+
+    /// Made when it is first asked for. A built-in tool's is not this, as it can depend on the caller.
+    pub(super) fn description(&self) -> &str {
+        self.description.get_or_init(|| tool_description(self.contract))
     }
 
     /// Made when it is first asked for.

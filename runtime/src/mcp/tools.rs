@@ -89,7 +89,8 @@ async fn route(
     mut request: CallToolRequestParams,
     context: RequestContext,
 ) -> Result<Answered, NotRun> {
-    if !server.dispatcher.catalog.contains(&request.name)
+    if server.wrapped.is_some()
+        && !server.dispatcher.catalog.contains(&request.name)
         && let Some(handler) = server.wrapped.with_tools()
     {
         return Box::pin(call_wrapped(server, handler, request, context)).await;
