@@ -8,7 +8,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use failure_first_macros::toolbox;
-use serde_json::{Map, Value};
+use serde_json::Value;
 
 use super::tool::RegisteredTool;
 use super::{Call, Dispatcher, ToolSet, wording};
@@ -158,7 +158,7 @@ pub(super) async fn run(
     dispatcher: &Arc<Dispatcher>,
     call: &Call<'_>,
     tool: &RegisteredTool,
-    arguments: Map<String, Value>,
+    arguments: Value,
 ) -> Result<Reply, Failure> {
     let context = BuiltInCall {
         dispatcher: dispatcher.clone(),

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use serde_json::{Map, Value};
+use serde_json::Value;
 
 use super::catalog::{Catalog, Found};
 use super::confirm::confirm;
@@ -88,7 +88,7 @@ impl Dispatcher {
     pub(crate) async fn call(
         self: &Arc<Self>,
         call: &Call<'_>,
-        arguments: Map<String, Value>,
+        arguments: Value,
     ) -> Result<Answer, NotRun> {
         let Found { tool, disabled, has_task_tools } = self.find(call)?;
         let permission = self.allow(&call.caller, &tool, disabled)?;
@@ -166,7 +166,7 @@ impl Dispatcher {
         &self,
         call: &Call<'_>,
         tool: &RegisteredTool,
-        arguments: Map<String, Value>,
+        arguments: Value,
         permission: Permission,
     ) -> Result<Checked, Failure> {
         let work = Arc::new(Work::new(tool.name.clone(), call.caller.clone(), call.client.clone()));

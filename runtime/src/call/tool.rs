@@ -4,7 +4,7 @@ use std::any::{Any, TypeId};
 use std::sync::{Arc, OnceLock};
 
 use futures::future::BoxFuture;
-use serde_json::{Map, Value};
+use serde_json::Value;
 
 use super::ToolInfo;
 use super::built_in::BuiltIn;
@@ -107,7 +107,7 @@ impl RegisteredTool {
     /// [`Parameters::check`] with this tool's adapter. A panic in it is a failure.
     pub(crate) fn check(
         &self,
-        arguments: Map<String, Value>,
+        arguments: Value,
         rules: &Rules,
         context: &dyn Any,
         keeps_values: bool,

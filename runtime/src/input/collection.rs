@@ -8,7 +8,7 @@ use serde_json::{Map, Value};
 
 use super::check::{Problem, Repair, Step};
 use super::codec::optional;
-use super::{Check, Codec, Decoder, Native, ToolInput};
+use super::{Check, Codec, Decoder, Native, ToolInput, quoted};
 use crate::contract::wording::Unit;
 use crate::contract::{Bounds, Shape};
 
@@ -24,7 +24,7 @@ impl Check<'_> {
             && self.may_repair()
             && text.len() <= self.rules.size.bytes
             && text.trim_start().starts_with(opener)
-            && let Ok(parsed) = serde_json::from_str(text)
+            && let Some(parsed) = quoted::parse(text)
         {
             return self.unquoted(parsed, expected);
         }

@@ -14,6 +14,7 @@ mod names;
 mod opaque;
 mod paging;
 mod parameters;
+mod quoted;
 mod scalar;
 mod size;
 mod values;

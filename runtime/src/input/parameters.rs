@@ -4,7 +4,7 @@ use std::any::Any;
 
 use serde_json::{Map, Value};
 
-use super::check::{Findings, Mode};
+use super::check::{Findings, Mode, Problem};
 use super::size::Extent;
 use super::{Check, Decoder, Fields, Injected, Rules, paging};
 use crate::contract::{Contract, Failure, Field, Paging, Window};
@@ -42,12 +42,13 @@ impl Parameters {
     }
 
     /// Checks `arguments` while `adapter` decodes them. The failure names every fault.
+    /// They are the request's member as it was sent, and `null` if there was none.
     ///
     /// `context` is given to a parameter of its type. With `keeps_values`, the findings list every
     /// value, which costs an allocation for each.
     pub(crate) fn check<T>(
         &self,
-        arguments: Map<String, Value>,
+        arguments: Value,
         rules: &Rules,
         context: &dyn Any,
         keeps_values: bool,
@@ -60,13 +61,9 @@ impl Parameters {
             has_secrets: self.has_secrets,
         };
         let mut check = Check::new(rules, mode);
-        // Most tools' own bounds are tighter, and refuse sooner than a walk of the arguments would.
-        let size =
-            if rules.size.covers(self.extent) { Ok(()) } else { rules.size.check(&arguments) };
-        let decoded = match size {
-            Ok(()) => self.decode(arguments, context, &mut check, adapter),
-            Err(problem) => check.fault(|_| problem),
-        };
+        let decoded = self
+            .members(arguments, &mut check)
+            .and_then(|members| self.decode(members, context, &mut check, adapter));
         let findings = check.finish()?;
         let Some((decoded, mut window)) = decoded else {
             return Err(Failure::internal("the arguments were not decoded"));
@@ -75,6 +72,27 @@ impl Parameters {
             paging::tie_cursor(&mut window, self.contract.name, &findings.values)?;
         }
         Ok(Accepted { decoded, window, findings })
+    }
+
+    /// The arguments as an object, if they are one and are within the server's limits.
+    fn members(&self, arguments: Value, check: &mut Check<'_>) -> Option<Map<String, Value>> {
+        let limits = check.rules.size;
+        let members = match arguments {
+            Value::Object(members) => members,
+            Value::Null => Map::new(),
+            Value::String(text) if text.trim().is_empty() => Map::new(),
+            Value::String(text) if text.len() > limits.bytes => {
+                return check.fault(|_| Problem::TooLarge(limits.bytes));
+            }
+            other => check.object(other)?,
+        };
+        // Most tools' own bounds are tighter, and refuse sooner than a walk of the arguments would.
+        if !limits.covers(self.extent)
+            && let Err(problem) = limits.check(&members)
+        {
+            return check.fault(|_| problem);
+        }
+        Some(members)
     }
 
     fn decode<T>(
@@ -128,7 +146,6 @@ mod tests {
         contract: &'static Contract,
         arguments: Value,
     ) -> Result<Accepted<(String, Option<u8>)>, Failure> {
-        let arguments = serde_json::from_value(arguments).unwrap();
         Parameters::new(contract).check(arguments, &Rules::default(), &(), true, |arguments| {
             let query = arguments.take(Decoder::NATIVE);
             let max_age = arguments.take(Decoder::NATIVE);
@@ -164,6 +181,19 @@ mod tests {
             accepted.findings.repairs,
             ["The key 'maxAge' was read as 'max_age'.", "'max_age' was text, read as a number."]
         );
+    }
+
+    #[test]
+    fn arguments_that_are_no_object_are_read_or_refused() {
+        let accepted = check(&SEARCH, json!(r#"{"query": "a"}"#)).unwrap();
+        assert_eq!(accepted.decoded.0, "a");
+        assert_eq!(accepted.findings.repairs, ["The arguments were text, read as an object."]);
+        for nothing in [json!(null), json!("")] {
+            assert_eq!(faults(&SEARCH, nothing), ["PARAM_MISSING query"]);
+        }
+        for other in [json!(r#"{"query": "#), json!(["a"]), json!(1)] {
+            assert_eq!(faults(&SEARCH, other), ["PARAM_TYPE_MISMATCH "]);
+        }
     }
 
     #[test]

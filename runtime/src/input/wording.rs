@@ -39,6 +39,11 @@ fn explain(path: &str, problem: &Problem) -> (Code, String, String) {
             "is required".into(),
             format!("Retry with '{path}' set to one of: {}.", names(allowed)),
         ),
+        Problem::Type { got, .. } if path.is_empty() => (
+            ParamTypeMismatch,
+            format!("are no JSON object, but {got}"),
+            "Retry with an object that has a member for each parameter.".into(),
+        ),
         Problem::Type { expected, got } => (
             ParamTypeMismatch,
             format!("expected {expected}, got {got}"),
@@ -112,6 +117,9 @@ fn explain(path: &str, problem: &Problem) -> (Code, String, String) {
 pub(super) fn repair(path: &str, repair: &Repair) -> String {
     let path = one_line(path, 80);
     sentence(&match repair {
+        Repair::Unquoted(_) if path.is_empty() => {
+            "The arguments were text, read as an object".into()
+        }
         Repair::Unquoted(kind) => format!("'{path}' was text, read as {}", with_article(kind)),
         Repair::LeftOut => format!("'{path}' was empty, read as left out"),
         Repair::Respelt(value) => format!("'{path}' was read as '{value}'"),

@@ -95,7 +95,7 @@ async fn route(
     {
         return Box::pin(call_wrapped(server, handler, request, context)).await;
     }
-    let arguments = request.arguments.take().unwrap_or_default();
+    let arguments = request.arguments.take().into();
     let call = to_call(server, &request, context);
     server.dispatcher.call(&call, arguments).await.map(Answered::Ours)
 }

@@ -28,7 +28,7 @@ impl ArgumentChecker {
     /// For the tool at `index` in the set. An `Err` is the text of the error reply.
     pub fn check(&self, index: usize, arguments: Map<String, Value>) -> Result<Accepted, String> {
         let tool = &self.tools[index];
-        match tool.check(arguments, &self.rules, &self.context, false) {
+        match tool.check(arguments.into(), &self.rules, &self.context, false) {
             Ok(accepted) => Ok(Accepted(accepted.decoded)),
             Err(failure) => Err(reply_text(failure, &tool.name)),
         }
