@@ -6,27 +6,47 @@
 //!
 //! The first kind becomes such a call too, one that always panics. rustc reports `compile_error!`
 //! in an earlier pass, so a mix of the two would not come out in source order.
+//!
+//! A warning is for a declaration that compiles, but would mislead the model.
 
 use proc_macro2::{TokenStream, TokenTree};
-use quote::{ToTokens, quote};
+use quote::{ToTokens, quote, quote_spanned};
 use syn::Attribute;
 
 use crate::syntax::Location;
 use crate::syntax::tokens::is_word;
 
-/// The errors and the assertions of one declaration.
+/// The errors, the assertions and the warnings of one declaration.
 #[derive(Clone, Default)]
 pub(crate) struct Checklist {
     /// These need no generic parameter, so `cargo check` always evaluates them.
     immediate: Vec<Assertion>,
     /// These read the declaration's types or constants, which may need a generic parameter.
     deferrable: Vec<Assertion>,
+    warnings: Vec<Warning>,
 }
 
 impl Checklist {
     /// Records an error. The message has a `help:` line whose code can be pasted in.
     pub(crate) fn error(&mut self, location: Location, message: impl AsRef<str>) {
         self.assert(Assertion::error(location, message));
+    }
+
+    /// Records a warning. The message has a `help:` line, and a `note:` on how to say "I mean it".
+    pub(crate) fn warn(&mut self, location: Location, message: impl AsRef<str>) {
+        self.warn_if(location, quote!(true), message);
+    }
+
+    /// Records a warning that is given if `condition` holds. That is a constant `bool` expression
+    /// which names neither `Self` nor a generic parameter.
+    pub(crate) fn warn_if(
+        &mut self,
+        location: Location,
+        condition: TokenStream,
+        message: impl AsRef<str>,
+    ) {
+        let message = message.as_ref().to_owned();
+        self.warnings.push(Warning { location, condition, message, cfgs: Vec::new() });
     }
 
     /// Records an assertion that needs no generic parameter.
@@ -44,10 +64,14 @@ impl Checklist {
         self.deferrable.insert(0, assertion);
     }
 
-    /// Adds all of `other` as immediate assertions, which are made only where `cfgs` hold.
+    /// Adds all of `other` as immediate assertions and warnings, made only where `cfgs` hold.
     pub(crate) fn append(&mut self, other: Self, cfgs: &[Attribute]) {
         for assertion in other.immediate.into_iter().chain(other.deferrable) {
             self.assert(assertion.only_if(cfgs));
+        }
+        for mut warning in other.warnings {
+            warning.cfgs.extend_from_slice(cfgs);
+            self.warnings.push(warning);
         }
     }
 
@@ -62,17 +86,65 @@ impl Checklist {
         statements.collect()
     }
 
-    /// One `const _` for each assertion, in source order, so that no panic hides another.
+    /// One `const _` for each assertion, in source order, so that no panic hides another. Then one
+    /// for each warning. They must not be put under an `#[allow(deprecated)]`.
     pub(crate) fn into_items(self, runtime: &impl ToTokens) -> TokenStream {
+        self.into_items_with(&TokenStream::new(), runtime)
+    }
+
+    /// As [`into_items`](Self::into_items), with `lints` on all that repeats the author's code.
+    pub(crate) fn into_items_with(
+        self,
+        lints: &TokenStream,
+        runtime: &impl ToTokens,
+    ) -> TokenStream {
         let mut assertions = self.immediate;
         assertions.extend(self.deferrable);
         assertions.sort_by_key(|assertion| assertion.location.start());
         let items = assertions.iter().map(|assertion| {
             let cfgs = &assertion.cfgs;
             let expression = assertion.expression(runtime);
-            quote!(#(#cfgs)* const _: () = #expression;)
+            quote!(#(#cfgs)* #lints const _: () = #expression;)
         });
-        items.collect()
+        let mut warnings = self.warnings;
+        warnings.sort_by_key(|warning| warning.location.start());
+        items.chain(warnings.iter().map(|warning| warning.item(lints, runtime))).collect()
+    }
+}
+
+/// A compiler warning. On stable Rust a macro can cause one only by using something deprecated.
+#[derive(Clone)]
+struct Warning {
+    location: Location,
+    condition: TokenStream,
+    message: String,
+    cfgs: Vec<Attribute>,
+}
+
+impl Warning {
+    /// Builds one of two structs, by the condition. What is deprecated is a field, because rustc
+    /// underlines all of `field: value`, but only the last word of a path.
+    fn item(&self, lints: &TokenStream, runtime: &impl ToTokens) -> TokenStream {
+        let Self { location, condition, message, cfgs } = self;
+        let field = quote_spanned!(location.first=> warning:);
+        let value = quote_spanned!(location.last=> ());
+        quote! {
+            #(#cfgs)*
+            const _: () = {
+                #lints
+                const __WARNS: ::core::primitive::bool = #condition;
+                {
+                    struct Checklist {
+                        #[deprecated(note = #message)]
+                        warning: (),
+                    }
+                    struct Silent {
+                        warning: (),
+                    }
+                    let _ = #runtime::Either::<__WARNS, Checklist, Silent> { #field #value };
+                }
+            };
+        }
     }
 }
 

@@ -31,16 +31,19 @@ pub(super) fn tool(
     let output = output(tool, scope);
     let contract = contract(tool, &fields, &output);
 
-    let mut items: TokenStream = fields.iter().filter_map(|field| field.item.clone()).collect();
+    // The author's own code has the warning for a deprecated type, or allows it.
+    let lints = quote!(#[allow(deprecated)]);
+    let field_items = fields.iter().filter_map(|field| field.item.as_ref());
+    let mut items = quote!(#(#lints #field_items)*);
     let contract_reference = if tool.is_generic {
         let assertions = checklist.take_deferrable(runtime);
         quote!(&const { let __CONTRACT = #contract; #assertions __CONTRACT })
     } else {
         let contract = scope.replace_self(contract);
-        items.extend(quote!(const __CONTRACT: #runtime::Contract = #contract;));
+        items.extend(quote!(#lints const __CONTRACT: #runtime::Contract = #contract;));
         quote!(&__CONTRACT)
     };
-    items.extend(checklist.into_items(runtime));
+    items.extend(checklist.into_items_with(&lints, runtime));
 
     let adapter = adapter(tool, &fields, function, &output);
     ToolCode { items, expression: quote!(#runtime::Tool::new(#contract_reference, #adapter)) }

@@ -27,7 +27,6 @@ pub(crate) fn toolbox(toolbox: Toolbox, header: &ItemImpl, checklist: Checklist)
         impl #impl_generics #self_type #where_clause {
             /// The tools of this toolbox, which share it between their calls.
             #[must_use]
-            #[allow(deprecated)]
             pub fn #collector(
                 __toolbox: impl ::core::convert::Into<#runtime::Arc<Self>>,
             ) -> #runtime::ToolSet
@@ -55,6 +54,7 @@ fn add_to_set(method: Method, scope: &Scope, runtime: &RuntimePath) -> TokenStre
         {
             #items
             let __toolbox = #runtime::Arc::clone(&__toolbox);
+            #[allow(deprecated)]
             __set.__push(#expression);
         }
     }
