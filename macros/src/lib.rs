@@ -164,7 +164,7 @@ pub fn toolbox(arguments: TokenStream, item: TokenStream) -> TokenStream {
 /// `rename_all`, `rename_all_fields`, `tag` and `transparent` are honoured; any other key that
 /// changes how a value is read is an error. `#[tool_input(crate = path)]` says where
 /// `failure_first` is.
-#[proc_macro_derive(ToolInput, attributes(bounds, serde, tool_input))]
+#[proc_macro_derive(ToolInput, attributes(bounds, schemars, serde, tool_input))]
 pub fn derive_tool_input(item: TokenStream) -> TokenStream {
     expand::tool_input(item.into()).into()
 }

@@ -14,12 +14,17 @@ pub use crate::call::tool_set::{Declared, Names, Registry, SharedState, ToolSet}
 pub use crate::call::{Tool, body};
 pub use crate::contract::{
     Bounds, Breaker, Classifier, Contract, Effect, Failure, Field, Form, Keep, Layout, Literal,
-    Number, Output, Paging, Pattern, Rate, Shape, Timeout, ToolFailure, Variant,
+    Number, Output, Paging, Pattern, Rate, Shape, Tagging, Timeout, ToolFailure, Variant,
 };
-pub use crate::input::{Borrowed, Check, Codec, Decoder, Each, Native, Opaque, ToolInput, trial};
+pub use crate::input::{
+    Borrowed, Check, Codec, Decoder, Each, Injected, Native, Opaque, ToolInput, trial,
+};
 pub use crate::output::{Json, ToolOutput};
 #[cfg(feature = "testing")]
 pub use crate::testing::checker::check_arguments;
+
+use rmcp::handler::server::wrapper::Parameters;
+use serde::de::DeserializeOwned;
 
 use crate::contract::OutputKind;
 use crate::output::Returned;
@@ -42,6 +47,14 @@ pub trait Fallback {
 
     const SHAPE: Shape = Shape::Unknown;
     const DECODER: Decoder<Self::Of> = Decoder::required(|_, _, _| None);
+    const VARIANTS: &'static [Variant] = &[];
+    const UNIT_NAME: fn(&Self::Of) -> Option<&'static str> = |_| None;
+    const IS_PARAMETERS: bool = false;
+    const IS_DESERIALIZE: bool = false;
+    const FROM_JSON: fn(&Value) -> serde_json::Result<Self::Of> =
+        |_| unreachable!("not IS_DESERIALIZE");
+    const NONE: fn() -> Option<Self::Of> = || None;
+    const TO_JSON: fn(&Self::Of) -> Value = |_| Value::Null;
 
     const IS_OUTPUT: bool = false;
     const OUTPUT: Output = Output::new(OutputKind::Unknown, None);
@@ -74,6 +87,28 @@ impl<T> Fallback for ErrorProbe<T> {
 impl<C: Codec<T>, T> InputProbe<C, T> {
     pub const SHAPE: Shape = C::SHAPE;
     pub const DECODER: Decoder<T> = C::DECODER;
+}
+
+impl<T: ToolInput> InputProbe<Native, T> {
+    pub const VARIANTS: &'static [Variant] = T::VARIANTS;
+    pub const UNIT_NAME: fn(&T) -> Option<&'static str> = T::unit_name;
+}
+
+impl<T: serde::Serialize> InputProbe<Native, T> {
+    pub const TO_JSON: fn(&T) -> Value = to_json;
+}
+
+impl<T: DeserializeOwned> InputProbe<Native, T> {
+    pub const IS_DESERIALIZE: bool = true;
+    pub const FROM_JSON: fn(&Value) -> serde_json::Result<T> = |json| T::deserialize(json);
+}
+
+impl<T> InputProbe<Native, Parameters<T>> {
+    pub const IS_PARAMETERS: bool = true;
+}
+
+impl<T> InputProbe<Native, Option<T>> {
+    pub const NONE: fn() -> Option<Option<T>> = || Some(None);
 }
 
 impl<T: ToolOutput> OutputProbe<T> {
@@ -123,7 +158,7 @@ pub trait ByName {
 
 impl<T: serde::Serialize> BySerde for AuthorsValue<'_, T> {
     fn to_json(&self) -> Value {
-        serde_json::to_value(self.0).unwrap_or_default()
+        to_json(self.0)
     }
 }
 
@@ -131,4 +166,19 @@ impl<T: ToolInput> ByName for &AuthorsValue<'_, T> {
     fn to_json(&self) -> Value {
         self.0.unit_name().into()
     }
+}
+
+/// A serde default with its JSON, which is `null` if it cannot be written.
+pub fn with_json<T>(
+    value: T,
+    unit_name: fn(&T) -> Option<&'static str>,
+    to_json: fn(&T) -> Value,
+) -> (T, Value) {
+    let json = unit_name(&value).map_or_else(|| to_json(&value), Value::from);
+    (value, json)
+}
+
+/// By way of text, since `to_value` would widen `0.1_f32` to 0.10000000149.
+fn to_json<T: serde::Serialize>(value: &T) -> Value {
+    serde_json::to_string(value).and_then(|text| serde_json::from_str(&text)).unwrap_or_default()
 }

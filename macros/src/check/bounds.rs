@@ -13,25 +13,27 @@ use syn::{Expr, Lit, LitStr};
 use super::RuntimePath;
 use super::key::Key;
 use super::keys::Keys;
+use super::schemars::{Constraints, Sides};
 use crate::checklist::{Assertion, Checklist};
-use crate::syntax::{Located, Location, as_literal, source_text};
+use crate::syntax::{Entry, Located, Location, as_literal, as_string, source_text};
 
 const MIN: Key = Key::number("min", "0");
 const MAX: Key = Key::number("max", "100");
-const MIN_LEN: Key = Key::number("min_len", "1");
-const MAX_LEN: Key = Key::number("max_len", "200");
+pub(super) const MIN_LEN: Key = Key::number("min_len", "1");
+pub(super) const MAX_LEN: Key = Key::number("max_len", "200");
 const MIN_ITEMS: Key = Key::number("min_items", "0");
 const MAX_ITEMS: Key = Key::number("max_items", "50");
 const MAX_BYTES: Key = Key::number("max_bytes", "4_000");
 const PATTERN: Key = Key::string("pattern", "^[a-z]+$");
+const OR_INTEGER: Key = Key::flag("or_integer");
 const EACH: Key = Key::list("each", "");
 const MAP_KEYS: Key = Key::list("keys", "");
 pub(super) const DEFAULT: Key = Key::any("default", "0");
 pub(super) const EXAMPLE: Key = Key::any("example", "0");
 pub(super) const SECRET: Key = Key::flag("secret");
 pub(super) const BOUNDS_KEYS: &[Key] = &[
-    MIN, MAX, MIN_LEN, MAX_LEN, MIN_ITEMS, MAX_ITEMS, MAX_BYTES, PATTERN, EACH, MAP_KEYS, DEFAULT,
-    EXAMPLE, SECRET,
+    MIN, MAX, MIN_LEN, MAX_LEN, MIN_ITEMS, MAX_ITEMS, MAX_BYTES, PATTERN, OR_INTEGER, EACH,
+    MAP_KEYS, DEFAULT, EXAMPLE, SECRET,
 ];
 
 /// A key that sets a lower or an upper bound, and its variant of the runtime's `BoundKey`.
@@ -62,8 +64,15 @@ pub(crate) struct Bounds {
     /// The value of `max`, `max_len`, `max_items` or `max_bytes`.
     pub max: Option<Expr>,
     pub pattern: Option<LitStr>,
+    pub or_integer: bool,
+    /// From schemars, for a side that is not written. The type decides which of the two applies.
+    pub range: Sides,
+    pub length: Sides,
+    pub format: Option<String>,
     pub each: Option<Box<Bounds>>,
     pub map_keys: Option<Box<Bounds>>,
+    /// The entry `max_bytes = ..`, as it is written.
+    pub max_bytes: Option<Located<String>>,
     written: Vec<Key>,
 }
 
@@ -95,7 +104,7 @@ impl Bounds {
 
 /// The way from one level to the next.
 #[derive(Clone, Copy)]
-enum Step {
+pub(super) enum Step {
     Each,
     MapKeys,
 }
@@ -109,14 +118,18 @@ pub(super) struct BoundsReader<'a> {
 }
 
 impl BoundsReader<'_> {
-    /// Reads every level. Without a `#[bounds(..)]`, missing keys are reported at `field`.
-    pub(super) fn read(&mut self, keys: &Keys, has_attribute: bool, field: Location) -> Bounds {
-        let constant = self.constant;
-        let is_decodable = Assertion::new(field, quote!(check_decodable(&#constant)));
+    /// Asserts that the top level has every key that its type needs, if `is_decodable` holds.
+    /// Without a `#[bounds(..)]`, missing keys are reported at `field`.
+    pub(super) fn assert_complete(
+        &mut self,
+        keys: &Keys,
+        has_attribute: bool,
+        field: Location,
+        is_decodable: Assertion,
+    ) {
         let location = if has_attribute { keys.location } else { field };
         let is_complete = Assertion::new(location, self.completeness(keys, &[], has_attribute));
         self.checklist.assert_deferrable(is_complete.after(is_decodable));
-        self.level(keys, &[])
     }
 
     /// The value of `default` or `example`, with an assertion that calls `function` on it.
@@ -133,13 +146,34 @@ impl BoundsReader<'_> {
         Some(Located { value: expr.clone(), location })
     }
 
-    fn level(&mut self, keys: &Keys, path: &[Step]) -> Bounds {
+    /// Reads the level at `path`, and those inside it. `schemars` is what that asks of this level.
+    pub(super) fn level(&mut self, keys: &Keys, schemars: &Constraints, path: &[Step]) -> Bounds {
+        let has_lower = LOWER_BOUNDS.iter().any(|bound| keys.has(bound.key));
+        let has_upper = UPPER_BOUNDS.iter().any(|bound| keys.has(bound.key));
+        let unwritten = |sides: &Sides| Sides {
+            min: sides.min.clone().filter(|_| !has_lower),
+            max: sides.max.clone().filter(|_| !has_upper),
+        };
+        if let Some(entry) = keys.entry(OR_INTEGER) {
+            self.assert_text_key(entry, path);
+        }
         Bounds {
             min: self.bound(keys, LOWER_BOUNDS, path),
             max: self.bound(keys, UPPER_BOUNDS, path),
-            pattern: self.pattern(keys, path),
-            each: self.nested_level(keys, Step::Each, path),
-            map_keys: self.nested_level(keys, Step::MapKeys, path),
+            pattern: if keys.has(PATTERN) {
+                self.pattern(keys, path)
+            } else {
+                self.regex(schemars)
+            },
+            or_integer: keys.has(OR_INTEGER),
+            range: unwritten(&schemars.range),
+            length: unwritten(&schemars.length),
+            format: schemars.format.clone(),
+            each: self.nested_level(keys, Step::Each, schemars.inner.as_deref(), path),
+            map_keys: self.nested_level(keys, Step::MapKeys, None, path),
+            max_bytes: keys
+                .entry(MAX_BYTES)
+                .map(|entry| Located { value: entry.text(), location: entry.location() }),
             written: BOUNDS_KEYS.iter().copied().filter(|key| keys.has(*key)).collect(),
         }
     }
@@ -200,24 +234,50 @@ impl BoundsReader<'_> {
             );
             return None;
         }
-        let level = self.level_arguments(path);
-        let text = source_text(literal);
-        self.assert(location, quote!(check_pattern(#level, #text)));
+        self.assert_text_key(keys.entry(PATTERN)?, path);
         Some(literal.clone())
     }
 
-    /// The bounds inside `each(..)` or `keys(..)`, if that is written.
+    /// The pattern of schemars' `regex(..)`, if it can be enforced.
+    fn regex(&mut self, schemars: &Constraints) -> Option<LitStr> {
+        let Located { value: expr, location } = schemars.regex.as_ref()?;
+        let pattern =
+            as_string(expr).filter(|pattern| regex_lite::Regex::new(&pattern.value()).is_ok());
+        if pattern.is_none() {
+            self.checklist.warn(
+                *location,
+                "this pattern is neither enforced nor shown: it must be a string literal, without \
+                 look-around or \\p classes\n\
+                 help: add `#[bounds(pattern = \"..\")]` with such a pattern\n\
+                 note: to do without one, say the rule in the doc comment, and write pattern = \"\"",
+            );
+        }
+        pattern.cloned()
+    }
+
+    fn assert_text_key(&mut self, entry: &Entry, path: &[Step]) {
+        let level = self.level_arguments(path);
+        let key = entry.name();
+        let text = entry.text();
+        self.assert(entry.location(), quote!(check_text_key(#level, #key, #text)));
+    }
+
+    /// The bounds inside `each(..)` or `keys(..)`, if that or schemars' `inner(..)` is written.
     fn nested_level(
         &mut self,
         outer: &Keys,
         step: Step,
+        schemars: Option<&Constraints>,
         outer_path: &[Step],
     ) -> Option<Box<Bounds>> {
         let key = match step {
             Step::Each => EACH,
             Step::MapKeys => MAP_KEYS,
         };
-        let entry = outer.entry(key)?;
+        let path = [outer_path, &[step]].concat();
+        let Some(entry) = outer.entry(key) else {
+            return Some(Box::new(self.level(&Keys::empty(outer.location), schemars?, &path)));
+        };
         if outer_path.len() == MAX_DEPTH {
             outer.forbid(key, "arguments cannot nest this deep", self.checklist);
             return None;
@@ -229,12 +289,11 @@ impl BoundsReader<'_> {
             keys.forbid(top_level_key, "it belongs to the whole parameter", self.checklist);
         }
 
-        let path = [outer_path, &[step]].concat();
         let level = self.level_arguments(&path);
         let text = entry.text();
         self.assert(keys.location, quote!(check_level_exists(#level, #text)));
         self.assert(keys.location, self.completeness(&keys, &path, true));
-        Some(Box::new(self.level(&keys, &path)))
+        Some(Box::new(self.level(&keys, schemars.unwrap_or(&Constraints::default()), &path)))
     }
 
     /// The two arguments by which the runtime finds a level: the field, and the path.
@@ -253,6 +312,6 @@ impl BoundsReader<'_> {
 }
 
 /// The expression, unless it is a literal of another type.
-fn as_possible_number(expr: &Expr) -> Option<&Expr> {
+pub(super) fn as_possible_number(expr: &Expr) -> Option<&Expr> {
     matches!(as_literal(expr), None | Some(Lit::Int(_) | Lit::Float(_))).then_some(expr)
 }

@@ -4,6 +4,7 @@ use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use syn::{Attribute, Expr, Meta};
 
+use super::schemars::SchemarsAttributes;
 use crate::syntax::as_string;
 use crate::syntax::attribute::DOC;
 
@@ -20,6 +21,19 @@ impl Doc {
             _ => None,
         });
         Self { lines: lines.collect() }
+    }
+
+    /// The doc comment of a field, a type or a variant, unless schemars would show a `description`
+    /// in its place. Beside a comment only a literal does so, as another may be no constant.
+    pub(super) fn of_item(attributes: &[Attribute]) -> Self {
+        let comment = Self::from_attributes(attributes);
+        match SchemarsAttributes::read(attributes).description {
+            Some(text) if comment.lines.is_empty() => Self { lines: vec![text] },
+            Some(text) if as_string(&text).is_some_and(|text| !text.value().trim().is_empty()) => {
+                Self { lines: vec![text] }
+            }
+            _ => comment,
+        }
     }
 
     /// Whether the tokens alone show that the comment is not blank. Of a macro call they do not.

@@ -3,31 +3,49 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 use syn::ext::IdentExt;
-use syn::{Attribute, Data, DataEnum, DeriveInput, Fields, Ident, LifetimeParam, Member};
+use syn::{
+    Attribute, Data, DataEnum, DeriveInput, Fields, Ident, LifetimeParam, Member, Type,
+    WherePredicate, parse_quote,
+};
 
 use super::doc::Doc;
+use super::field::{Flattening, WrittenField};
 use super::keys::Keys;
 use super::rename_rule::RenameRule;
 use super::runtime_path::CRATE;
-use super::serde::{Position, SerdeAttributes};
+use super::schemars::Sides;
+use super::serde::{Position, SerdeAttributes, SerdeDefault};
+use super::text_lengths::{TEXT, text_lengths};
 use super::{Field, RuntimePath, Scope};
-use crate::checklist::Checklist;
+use crate::checklist::{Assertion, Checklist};
 use crate::syntax::attribute::{BOUNDS, TOOL_INPUT};
-use crate::syntax::{Location, source_text};
+use crate::syntax::{Located, Location, source_text};
 
 pub(crate) struct InputType {
     pub runtime: RuntimePath,
     pub scope: Scope,
     pub layout: Layout,
-    /// The variants that were not refused. A struct counts as one variant.
+    /// The variants that were not refused or skipped. A struct counts as one variant.
     pub variants: Vec<InputVariant>,
+    /// What the defaults ask of the generic parameters.
+    pub predicates: Vec<WherePredicate>,
 }
 
 /// How a value of the type is laid out in JSON.
 pub(crate) enum Layout {
     Struct,
     Newtype,
-    Enum { tag: Option<String> },
+    Enum(Tagging),
+    /// As this other type is, by serde's `from` or `try_from`.
+    From(Box<Type>),
+}
+
+/// How a value of an enum names its variant.
+pub(crate) enum Tagging {
+    External,
+    Internal { tag: String },
+    Adjacent { tag: String, content: String },
+    Untagged,
 }
 
 pub(crate) struct InputVariant {
@@ -35,9 +53,11 @@ pub(crate) struct InputVariant {
     pub path: TokenStream,
     /// The name that the model sees.
     pub name: String,
+    pub aliases: Vec<String>,
     pub doc: Doc,
     pub form: Form,
     pub fields: Vec<InputField>,
+    pub skipped: Vec<SkippedField>,
 }
 
 /// What a variant holds.
@@ -54,146 +74,239 @@ pub(crate) struct InputField {
     pub field: Field,
 }
 
+/// A field that the model never sends.
+pub(crate) struct SkippedField {
+    pub member: Member,
+    pub default: TokenStream,
+}
+
 pub(crate) fn input_type(item: &DeriveInput, checklist: &mut Checklist) -> InputType {
-    let keys = Keys::from_attributes(&item.attrs, TOOL_INPUT, &[CRATE], checklist);
+    let scope = Scope::new(&item.ident, &item.generics);
+    let keys = Keys::from_attributes(&item.attrs, TOOL_INPUT, &[TEXT, CRATE], checklist);
     let runtime = RuntimePath::from_keys(&keys, checklist).unwrap_or_default();
     refuse_bounds(&item.attrs, checklist);
+    let position = if let Data::Enum(_) = item.data { Position::Enum } else { Position::Struct };
+    let serde = SerdeAttributes::read(&item.attrs, position, checklist);
 
     let mut reader = InputReader {
         runtime: &runtime,
+        scope: &scope,
+        text: text_lengths(&keys, &scope, checklist),
+        tagging: tagging(&serde),
+        serde: &serde,
         checklist,
-        tag: None,
         variants: Vec::new(),
+        predicates: Vec::new(),
         field_count: 0,
     };
     if let Some(lifetime) = item.generics.lifetimes().next() {
         refuse_lifetime(lifetime, reader.checklist);
-    } else {
+    } else if serde.from.is_none() {
         match &item.data {
             Data::Struct(data) => reader.read_struct(item, &data.fields),
-            Data::Enum(data) if !data.variants.is_empty() => reader.read_enum(item, data),
-            Data::Enum(_) | Data::Union(_) => reader.checklist.error(
-                Location::of(&item.ident),
-                "a `ToolInput` is a struct, or an enum with a variant\nhelp: remove `ToolInput`",
-            ),
+            Data::Enum(data) => reader.read_enum(item, data),
+            Data::Union(_) => refuse_empty(item, reader.checklist),
         }
+        reader.assert_unique_names(&item.ident);
     }
 
-    let InputReader { tag, variants, .. } = reader;
-    let layout = if let Data::Enum(_) = item.data {
-        Layout::Enum { tag }
+    let InputReader { tagging, variants, predicates, .. } = reader;
+    let layout = if let Some(source) = serde.from {
+        Layout::From(Box::new(source))
+    } else if position == Position::Enum {
+        Layout::Enum(tagging)
     } else if variants.first().is_some_and(|variant| variant.form == Form::Newtype) {
         Layout::Newtype
     } else {
         Layout::Struct
     };
-    InputType { runtime, scope: Scope::new(&item.ident, &item.generics), layout, variants }
+    InputType { runtime, scope, layout, variants, predicates }
+}
+
+fn tagging(serde: &SerdeAttributes) -> Tagging {
+    match (serde.tag.clone(), serde.content.clone()) {
+        (Some(tag), Some(content)) => Tagging::Adjacent { tag, content },
+        (Some(tag), None) => Tagging::Internal { tag },
+        (None, _) if serde.untagged => Tagging::Untagged,
+        (None, _) => Tagging::External,
+    }
 }
 
 /// Collects the variants of one type.
 struct InputReader<'a> {
     runtime: &'a RuntimePath,
+    scope: &'a Scope,
+    /// The attributes of the type itself.
+    serde: &'a SerdeAttributes,
+    text: Option<Sides>,
+    tagging: Tagging,
     checklist: &'a mut Checklist,
-    /// The value of an enum's `#[serde(tag = "..")]`.
-    tag: Option<String>,
     variants: Vec<InputVariant>,
+    predicates: Vec<WherePredicate>,
     /// The fields so far, in all variants.
     field_count: usize,
 }
 
 impl InputReader<'_> {
     fn read_struct(&mut self, item: &DeriveInput, fields: &Fields) {
-        let serde = SerdeAttributes::read(&item.attrs, Position::Struct, self.checklist);
-        let is_transparent = serde.transparent && fields.len() == 1;
-        let is_newtype = is_transparent || matches!(fields, Fields::Unnamed(_));
-        let form = if is_newtype { Form::Newtype } else { Form::Struct };
-        let name = item.ident.unraw().to_string();
-        if let Some(fields) = self.read_fields(&name, form, fields, serde.rename_all) {
-            let doc = Doc::from_attributes(&item.attrs);
-            self.variants.push(InputVariant { path: quote!(Self), name, doc, form, fields });
+        let is_newtype = matches!(fields, Fields::Unnamed(_))
+            || (self.serde.transparent && count_unskipped(fields) == 1);
+        let mut variant = InputVariant {
+            path: quote!(Self),
+            name: item.ident.unraw().to_string(),
+            aliases: Vec::new(),
+            doc: Doc::of_item(&item.attrs),
+            form: if is_newtype { Form::Newtype } else { Form::Struct },
+            fields: Vec::new(),
+            skipped: Vec::new(),
+        };
+        if self.read_fields(&mut variant, fields, self.serde.rename_all) {
+            self.variants.push(variant);
         }
     }
 
     fn read_enum(&mut self, item: &DeriveInput, data: &DataEnum) {
-        let serde = SerdeAttributes::read(&item.attrs, Position::Enum, self.checklist);
-        self.tag.clone_from(&serde.tag);
+        let mut is_empty = true;
         for variant in &data.variants {
-            self.read_variant(variant, &serde);
+            refuse_bounds(&variant.attrs, self.checklist);
+            let serde = SerdeAttributes::read(&variant.attrs, Position::Variant, self.checklist);
+            if !serde.skip {
+                is_empty = false;
+                self.read_variant(variant, &serde);
+            }
+        }
+        if is_empty {
+            refuse_empty(item, self.checklist);
         }
     }
 
-    fn read_variant(&mut self, variant: &syn::Variant, enum_serde: &SerdeAttributes) {
-        refuse_bounds(&variant.attrs, self.checklist);
-        let serde = SerdeAttributes::read(&variant.attrs, Position::Variant, self.checklist);
-        let ident = &variant.ident;
-        let name = json_name(ident, &serde, enum_serde.rename_all, RenameRule::rename_variant);
-        if self.variants.iter().any(|earlier| earlier.name == name) {
-            refuse_taken_name(&name, ident, &serde, self.checklist);
-        }
-        let form = match variant.fields {
-            Fields::Unit => Form::Unit,
-            Fields::Unnamed(_) => Form::Newtype,
-            Fields::Named(_) => Form::Struct,
+    fn read_variant(&mut self, written: &syn::Variant, serde: &SerdeAttributes) {
+        let ident = &written.ident;
+        let rule = self.serde.rename_all;
+        let name = serde.json_name(ident.unraw().to_string(), rule, RenameRule::rename_variant);
+        let is_taken = |name: &String| {
+            self.variants.iter().any(|other| other.name == *name || other.aliases.contains(name))
         };
-        let rule = serde.rename_all.or(enum_serde.rename_all_fields);
-        if let Some(fields) = self.read_fields(&name, form, &variant.fields, rule) {
-            let doc = Doc::from_attributes(&variant.attrs);
-            self.variants.push(InputVariant {
-                path: quote!(Self::#ident),
-                name,
-                doc,
-                form,
-                fields,
-            });
+        if is_taken(&name) {
+            refuse_taken_name(&name, ident, serde, self.checklist);
+        }
+        for alias in serde.aliases.iter().filter(|alias| is_taken(&alias.value)) {
+            refuse_taken_alias(alias, self.checklist);
+        }
+        let mut variant = InputVariant {
+            path: quote!(Self::#ident),
+            name,
+            aliases: serde.aliases.iter().map(|alias| alias.value.clone()).collect(),
+            doc: Doc::of_item(&written.attrs),
+            form: match written.fields {
+                Fields::Unit => Form::Unit,
+                Fields::Unnamed(_) => Form::Newtype,
+                Fields::Named(_) => Form::Struct,
+            },
+            fields: Vec::new(),
+            skipped: Vec::new(),
+        };
+        let rule = serde.rename_all.or(self.serde.rename_all_fields);
+        if self.read_fields(&mut variant, &written.fields, rule) {
+            self.variants.push(variant);
         }
     }
 
-    /// The fields of the struct or the variant called `owner`. `None` if it is a tuple.
+    /// Adds the fields to their struct or variant. It returns false for a tuple, which is refused.
     fn read_fields(
         &mut self,
-        owner: &str,
-        form: Form,
+        owner: &mut InputVariant,
         fields: &Fields,
         rule: Option<RenameRule>,
-    ) -> Option<Vec<InputField>> {
-        if form == Form::Newtype && fields.len() != 1 {
-            refuse_tuple(owner, fields, self.checklist);
-            return None;
+    ) -> bool {
+        let is_newtype = owner.form == Form::Newtype;
+        if is_newtype && count_unskipped(fields) != 1 {
+            refuse_tuple(&owner.name, fields, self.checklist);
+            return false;
         }
-        let mut checked = Vec::new();
         for (member, written) in fields.members().zip(fields) {
-            let serde = SerdeAttributes::read(&written.attrs, Position::Field, self.checklist);
+            let position = if is_newtype { Position::Inner } else { Position::Field };
+            let serde = SerdeAttributes::read(&written.attrs, position, self.checklist);
+            let default = self.default(&member, written, &serde);
+            if serde.skip {
+                let by_trait = SerdeDefault::Trait(Location::of(&written.ty));
+                let default = default.unwrap_or_else(|| self.call_default(&by_trait, &written.ty));
+                owner.skipped.push(SkippedField { member, default });
+                continue;
+            }
             let mut field = match &written.ident {
-                Some(ident) if form == Form::Struct => {
-                    let name = json_name(ident, &serde, rule, RenameRule::rename_field);
-                    if self.is_field_name_taken(&name, &checked) {
-                        refuse_taken_name(&name, ident, &serde, self.checklist);
-                    }
-                    let mut field = self.new_field(name, Location::of(ident), written);
-                    field.require_doc();
-                    field.check_name(serde.rename_location());
-                    field
-                }
-                _ => self.newtype_field(owner, written),
+                Some(ident) if !is_newtype => self.named_field(owner, ident, written, &serde, rule),
+                _ => self.newtype_field(&owner.name, written, &serde),
             };
+            if !is_newtype && !serde.flatten && field.default.is_none() {
+                field.serde_default = default;
+            }
             if field.may_be_injected() {
                 let constant = &field.constant;
                 field.assert(quote!(check_not_injected(&#constant)));
             }
-            checked.push(InputField { member, field });
+            owner.fields.push(InputField { member, field });
         }
-        Some(checked)
+        true
     }
 
-    fn is_field_name_taken(&self, name: &str, siblings: &[InputField]) -> bool {
-        self.tag.as_deref() == Some(name)
-            || siblings.iter().any(|sibling| sibling.field.name == name)
+    /// The field's own serde default, or else its part of the default of the struct.
+    fn default(
+        &mut self,
+        member: &Member,
+        written: &syn::Field,
+        serde: &SerdeAttributes,
+    ) -> Option<TokenStream> {
+        if let Some(own) = &serde.default {
+            return Some(self.call_default(own, &written.ty));
+        }
+        let whole = self.call_default(self.serde.default.as_ref()?, &parse_quote!(Self));
+        Some(quote!({ let __whole: Self = #whole; __whole.#member }))
+    }
+
+    fn call_default(&mut self, default: &SerdeDefault, ty: &Type) -> TokenStream {
+        if matches!(default, SerdeDefault::Trait(_)) && self.scope.is_generic(ty) {
+            self.predicates.push(parse_quote!(#ty: ::core::default::Default));
+        }
+        default.call()
+    }
+
+    fn named_field(
+        &mut self,
+        owner: &InputVariant,
+        ident: &Ident,
+        written: &syn::Field,
+        serde: &SerdeAttributes,
+        rule: Option<RenameRule>,
+    ) -> Field {
+        let name = serde.json_name(ident.unraw().to_string(), rule, RenameRule::rename_field);
+        let has_name = |field: &Field| field.flattening == Flattening::No && field.name == name;
+        let is_taken = self.tag() == Some(&name)
+            || owner.fields.iter().any(|sibling| has_name(&sibling.field));
+        if is_taken && !serde.flatten {
+            refuse_taken_name(&name, ident, serde, self.checklist);
+        }
+        let flattening = if serde.flatten { Flattening::Yes } else { Flattening::No };
+        let mut field = self.new_field(name, Location::of(ident), written, serde, flattening);
+        field.require_doc();
+        field.check_name(serde.rename_location());
+        field
     }
 
     /// The one field of a newtype. It has no name in JSON, so messages call it by its owner's.
-    fn newtype_field(&mut self, owner: &str, written: &syn::Field) -> Field {
-        let mut field = self.new_field(owner.to_owned(), Location::of(&written.ty), written);
-        if self.tag.is_some() {
+    fn newtype_field(
+        &mut self,
+        owner: &str,
+        written: &syn::Field,
+        serde: &SerdeAttributes,
+    ) -> Field {
+        let flattening = match self.tagging {
+            Tagging::Internal { .. } | Tagging::Untagged => Flattening::IntoVariant,
+            Tagging::External | Tagging::Adjacent { .. } => Flattening::No,
+        };
+        let location = Location::of(&written.ty);
+        let mut field = self.new_field(owner.to_owned(), location, written, serde, flattening);
+        if self.tag().is_some() {
             let constant = &field.constant;
             let type_text = source_text(&written.ty);
             field.assert(quote!(check_tagged_newtype(&#constant, #type_text)));
@@ -212,28 +325,61 @@ impl InputReader<'_> {
         field
     }
 
-    fn new_field(&mut self, name: String, location: Location, written: &syn::Field) -> Field {
+    fn new_field(
+        &mut self,
+        name: String,
+        location: Location,
+        written: &syn::Field,
+        serde: &SerdeAttributes,
+        flattening: Flattening,
+    ) -> Field {
         let index = self.field_count;
         self.field_count += 1;
-        Field::new(index, name, location, written.ty.clone(), &written.attrs, self.runtime)
+        let ty = written.ty.clone();
+        let attributes = &written.attrs;
+        let written = WrittenField { index, name, location, ty, attributes, serde, flattening };
+        Field::new(written, self.text.as_ref(), self.runtime)
+    }
+
+    /// The tag that stands among the fields of each variant.
+    fn tag(&self) -> Option<&String> {
+        if let Tagging::Internal { tag } = &self.tagging { Some(tag) } else { None }
+    }
+
+    /// Has the compiler look for a clash among the keys that the tokens do not show.
+    fn assert_unique_names(&mut self, name: &Ident) {
+        let structs = self.variants.iter().filter(|variant| variant.form == Form::Struct);
+        if !structs.flat_map(|variant| &variant.fields).any(|own| own.field.has_other_keys()) {
+            return;
+        }
+        let runtime = self.runtime;
+        let owner = name.unraw().to_string();
+        let tags = self.tag().into_iter();
+        let variants = self.scope.replace_self(quote!(<Self as #runtime::ToolInput>::VARIANTS));
+        let call = quote!(check_unique_field_names(#owner, &[#(#tags),*], #variants));
+        self.checklist.assert_deferrable(Assertion::new(Location::of(name), call));
     }
 }
 
-/// The name of a variant or a field in JSON: its own `rename`, or else its name under `rule`.
-fn json_name(
-    ident: &Ident,
-    serde: &SerdeAttributes,
-    rule: Option<RenameRule>,
-    apply_rule: fn(RenameRule, &str) -> String,
-) -> String {
-    if let Some(rename) = &serde.rename {
-        return rename.value.clone();
-    }
-    let name = ident.unraw().to_string();
-    match rule {
-        Some(rule) => apply_rule(rule, &name),
-        None => name,
-    }
+fn count_unskipped(fields: &Fields) -> usize {
+    // The errors of these attributes are reported when each field is read.
+    let is_skipped = |field: &&syn::Field| {
+        SerdeAttributes::read(&field.attrs, Position::Field, &mut Checklist::default()).skip
+    };
+    fields.len() - fields.iter().filter(is_skipped).count()
+}
+
+fn refuse_empty(item: &DeriveInput, checklist: &mut Checklist) {
+    checklist.error(
+        Location::of(&item.ident),
+        "a `ToolInput` is a struct, or an enum with a variant\nhelp: remove `ToolInput`",
+    );
+}
+
+fn refuse_taken_alias(alias: &Located<String>, checklist: &mut Checklist) {
+    let Located { value: name, location } = alias;
+    checklist
+        .error(*location, format!("the name {name:?} is taken\nhelp: remove `alias = {name:?}`"));
 }
 
 fn refuse_lifetime(lifetime: &LifetimeParam, checklist: &mut Checklist) {

@@ -2,14 +2,23 @@
 
 use quote::{ToTokens, quote};
 use syn::ext::IdentExt;
-use syn::{Pat, PatType, Type};
+use syn::{Ident, Pat, PatType, Type};
 
-use super::spelling::{first_argument_of, is_abstract, owned_form};
-use super::{Field, RuntimePath};
+use super::field::{Flattening, WrittenField};
+use super::key::Key;
+use super::keys::Keys;
+use super::rename_rule::{RenameRule, rename_rule};
+use super::schemars::Sides;
+use super::serde::{Position, SerdeAttributes};
+use super::spelling::{first_argument_of, is_abstract, may_be_parameters, owned_form};
+use super::text_lengths::text_lengths;
+use super::{Field, RuntimePath, Scope};
 use crate::checklist::{Assertion, Checklist};
 use crate::syntax::attribute::cfgs;
 use crate::syntax::tokens::{self, elide_lifetimes, is_punct};
 use crate::syntax::{Location, source_text, ungroup_type};
+
+pub(super) const RENAME_ALL: Key = Key::string("rename_all", "camelCase");
 
 pub(crate) struct Parameter {
     pub field: Field,
@@ -86,28 +95,91 @@ pub(super) fn refuse_type(
     Decoding::of(&owned?, runtime)
 }
 
+/// The keys of a tool, or of its toolbox, that apply to every parameter.
+#[derive(Clone, Default)]
+pub(super) struct SharedKeys {
+    rename_all: Option<RenameRule>,
+    text: Option<Sides>,
+}
+
+impl SharedKeys {
+    /// Reads `keys`. What they leave out is taken from `self`.
+    pub(super) fn overridden(&self, keys: &Keys, scope: &Scope, checklist: &mut Checklist) -> Self {
+        let rule = keys.string(RENAME_ALL, checklist).zip(keys.entry(RENAME_ALL));
+        let rule = rule.map(|(word, entry)| rename_rule(entry, &word.value.value(), checklist));
+        let text = match (text_lengths(keys, scope, checklist), self.text.clone()) {
+            (Some(own), Some(block)) => {
+                Some(Sides { min: own.min.or(block.min), max: own.max.or(block.max) })
+            }
+            (own, block) => own.or(block),
+        };
+        Self { rename_all: rule.or(self.rename_all), text }
+    }
+}
+
 pub(super) fn parameter(
     index: usize,
     written: &PatType,
     decoding: Decoding,
+    shared: &SharedKeys,
     runtime: &RuntimePath,
 ) -> Parameter {
     let Decoding { ty, passing } = decoding;
-    let new_field = |name, location| Field::new(index, name, location, ty, &written.attrs, runtime);
-    let mut field = if let Pat::Ident(binding) = &*written.pat {
-        let mut field = new_field(binding.ident.unraw().to_string(), Location::of(&binding.ident));
-        field.check_name(None);
-        field
+    let mut checklist = Checklist::default();
+    let serde = SerdeAttributes::read(&written.attrs, Position::Parameter, &mut checklist);
+    let (name, location, has_name) = match &*written.pat {
+        Pat::Ident(binding) => {
+            (binding.ident.unraw().to_string(), Location::of(&binding.ident), true)
+        }
+        pattern => (source_text(pattern), Location::of(pattern), serde.rename.is_some()),
+    };
+    let rule = shared.rename_all.filter(|_| has_name);
+    let name = serde.json_name(name, rule, RenameRule::rename_field);
+    let flattening = if serde.flatten {
+        Flattening::Yes
+    } else if may_be_parameters(&written.ty) {
+        Flattening::IfParameters
     } else {
-        // A pattern such as `_` is right for a `Context`, so the compiler decides.
-        let mut field = new_field(source_text(&written.pat), Location::of(&written.pat));
+        Flattening::No
+    };
+    let attributes = &written.attrs;
+    let field = WrittenField { index, name, location, ty, attributes, serde: &serde, flattening };
+    let mut field = Field::new(field, shared.text.as_ref(), runtime);
+    field.checklist.append(checklist, &[]);
+
+    if has_name {
+        field.check_name(serde.rename_location());
+        keep_nested(&mut field, serde.rename.is_some());
+    } else {
+        // A pattern is right for a `Context` or for `Parameters`, so the compiler decides.
         let constant = &field.constant;
         let suggestion = format!("value_{}", index + 1);
         field.assert(quote!(missing_name(&#constant, #suggestion)));
-        field
-    };
+    }
     field.require_doc();
     Parameter { field, passing }
+}
+
+/// With `max_bytes`, `Parameters` is a type like any other, and so one argument under its name.
+fn keep_nested(field: &mut Field, is_meant: bool) {
+    if field.flattening == Flattening::IfParameters && field.bounds.max_bytes.is_some() {
+        field.flattening = Flattening::NestedParameters { is_meant };
+    }
+}
+
+/// Has the compiler look for two parameters with one key, unless their names rule that out.
+pub(super) fn assert_unique_names(
+    function: &Ident,
+    parameters: &[Parameter],
+    checklist: &mut Checklist,
+) {
+    let fields = || parameters.iter().map(|parameter| &parameter.field);
+    let is_repeated = |field: &Field| fields().filter(|other| other.name == field.name).count() > 1;
+    if parameters.len() > 1 && fields().any(|field| field.has_other_keys() || is_repeated(field)) {
+        let name = function.unraw().to_string();
+        let call = quote!(check_unique_names(#name, __CONTRACT.parameters));
+        checklist.assert_deferrable(Assertion::new(Location::of(function), call));
+    }
 }
 
 #[cfg(test)]

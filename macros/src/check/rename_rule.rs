@@ -1,6 +1,8 @@
 //! The case conventions of `#[serde(rename_all = "..")]`, applied exactly as serde applies them.
 
 use super::choice::Choice;
+use crate::checklist::Checklist;
+use crate::syntax::Entry;
 
 #[derive(Clone, Copy)]
 pub(super) enum RenameRule {
@@ -65,6 +67,25 @@ impl RenameRule {
             }
         }
     }
+}
+
+/// The rule that `entry` names by `word`. An unknown one is reported.
+pub(super) fn rename_rule(entry: &Entry, word: &str, checklist: &mut Checklist) -> RenameRule {
+    if let Some(rule) = RenameRule::from_word(word) {
+        return rule;
+    }
+    let key = entry.name();
+    let suggestion = RenameRule::nearest(word).unwrap_or(RenameRule::Snake).word();
+    let rules = RenameRule::all_words();
+    checklist.error(
+        entry.location(),
+        format!(
+            "serde has no rename rule {word:?}\n\
+             help: write `{key} = {suggestion:?}`\n\
+             note: the rules are {rules}"
+        ),
+    );
+    RenameRule::Snake
 }
 
 fn snake_to_pascal(name: &str) -> String {

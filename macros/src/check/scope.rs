@@ -8,6 +8,7 @@ use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 
 use super::RuntimePath;
+use super::parameter::SharedKeys;
 use crate::syntax::tokens::{self, is_punct, is_word};
 
 /// The impl block or the type around a declaration. The default is that of a free function.
@@ -15,6 +16,8 @@ use crate::syntax::tokens::{self, is_punct, is_word};
 pub(crate) struct Scope {
     /// What `#[toolbox(crate = ..)]` gives to the tools in its block.
     pub runtime: Option<RuntimePath>,
+    /// Those of its keys that apply to parameters.
+    pub(super) parameter_keys: SharedKeys,
     /// What to write for `Self`. `None` if there is no such type, or if it is generic.
     self_type: Option<TokenStream>,
     generic_parameters: Vec<Ident>,
@@ -28,6 +31,7 @@ impl Scope {
         let generic_parameters: Vec<_> = types.chain(consts).chain(lifetimes).cloned().collect();
         Self {
             runtime: None,
+            parameter_keys: SharedKeys::default(),
             self_type: generic_parameters.is_empty().then(|| self_type.to_token_stream()),
             generic_parameters,
         }

@@ -1,11 +1,13 @@
-//! The `#[serde(..)]` attributes of a `ToolInput`.
+//! The `#[serde(..)]` attributes of a `ToolInput` or of a parameter.
 //!
 //! A key that would make serde and the tool read a value differently is an error, never ignored.
 
-use syn::{Attribute, Meta};
+use proc_macro2::TokenStream;
+use quote::{quote, quote_spanned};
+use syn::parse::Parse;
+use syn::{Attribute, ExprPath, LitStr, Type};
 
-use super::choice::Choice;
-use super::rename_rule::RenameRule;
+use super::rename_rule::{RenameRule, rename_rule};
 use crate::checklist::Checklist;
 use crate::syntax::attribute::SERDE;
 use crate::syntax::{Entry, Located, Location, Value, as_string, parse_entries};
@@ -24,48 +26,74 @@ const IGNORED_KEYS: &[&str] = &[
     "skip_serializing_if",
 ];
 
-const DEFAULT: &str = "default";
+/// Keys that say how to deserialize, and that are honoured nowhere.
+const FOREIGN_KEYS: &[&str] = &["field_identifier", "other", "remote", "variant_identifier"];
+
 const DESERIALIZE: &str = "deserialize";
 
-/// A key that the derive honours, at some [`Position`].
-#[derive(Clone, Copy)]
+/// A key that is honoured, at some [`Position`].
+#[derive(Clone, Copy, PartialEq)]
 enum SerdeKey {
+    Alias,
+    Content,
+    Default,
+    DeserializeWith,
+    Flatten,
+    From,
     Rename,
     RenameAll,
     RenameAllFields,
+    Skip,
     Tag,
     Transparent,
+    Untagged,
+    With,
 }
 
 impl SerdeKey {
-    fn name(self) -> &'static str {
-        match self {
-            Self::Rename => "rename",
-            Self::RenameAll => "rename_all",
-            Self::RenameAllFields => "rename_all_fields",
-            Self::Tag => "tag",
-            Self::Transparent => "transparent",
-        }
+    fn named(name: &str) -> Option<Self> {
+        Some(match name {
+            "alias" => Self::Alias,
+            "content" => Self::Content,
+            "default" => Self::Default,
+            "deserialize_with" => Self::DeserializeWith,
+            "flatten" => Self::Flatten,
+            "from" | "try_from" => Self::From,
+            "rename" => Self::Rename,
+            "rename_all" => Self::RenameAll,
+            "rename_all_fields" => Self::RenameAllFields,
+            "skip" | "skip_deserializing" => Self::Skip,
+            "tag" => Self::Tag,
+            "transparent" => Self::Transparent,
+            "untagged" => Self::Untagged,
+            "with" => Self::With,
+            _ => return None,
+        })
     }
 }
 
 /// What an attribute stands on.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) enum Position {
     Struct,
     Enum,
     Variant,
     Field,
+    /// The one field of a newtype.
+    Inner,
+    Parameter,
 }
 
 impl Position {
     fn honoured_keys(self) -> &'static [SerdeKey] {
-        use SerdeKey::{Rename, RenameAll, RenameAllFields, Tag, Transparent};
+        use SerdeKey::*;
         match self {
-            Self::Struct => &[Rename, RenameAll, Transparent],
-            Self::Enum => &[Rename, RenameAll, RenameAllFields, Tag],
-            Self::Variant => &[Rename, RenameAll],
-            Self::Field => &[Rename],
+            Self::Struct => &[Rename, RenameAll, Transparent, Default, From],
+            Self::Enum => &[Rename, RenameAll, RenameAllFields, Tag, Content, Untagged, From],
+            Self::Variant => &[Rename, RenameAll, Alias, Skip],
+            Self::Field => &[Rename, Alias, Default, Flatten, Skip, DeserializeWith, With],
+            Self::Inner => &[Rename, Skip, DeserializeWith, With],
+            Self::Parameter => &[Rename, Alias, Default, Flatten, DeserializeWith, With],
         }
     }
 }
@@ -73,10 +101,36 @@ impl Position {
 #[derive(Default)]
 pub(super) struct SerdeAttributes {
     pub rename: Option<Located<String>>,
+    pub aliases: Vec<Located<String>>,
     pub rename_all: Option<RenameRule>,
     pub rename_all_fields: Option<RenameRule>,
     pub tag: Option<String>,
+    pub content: Option<String>,
+    pub untagged: bool,
     pub transparent: bool,
+    pub flatten: bool,
+    pub skip: bool,
+    pub default: Option<SerdeDefault>,
+    /// The function of `deserialize_with` or `with`.
+    pub read_with: Option<TokenStream>,
+    /// The type of `from` or `try_from`.
+    pub from: Option<Type>,
+}
+
+/// Where `default` takes its value from.
+#[derive(Clone)]
+pub(super) enum SerdeDefault {
+    Trait(Location),
+    Function(ExprPath),
+}
+
+impl SerdeDefault {
+    pub(super) fn call(&self) -> TokenStream {
+        match self {
+            Self::Trait(key) => quote_spanned!(key.first=> ::core::default::Default::default()),
+            Self::Function(path) => quote!(#path()),
+        }
+    }
 }
 
 impl SerdeAttributes {
@@ -86,87 +140,112 @@ impl SerdeAttributes {
         checklist: &mut Checklist,
     ) -> Self {
         let mut serde = Self::default();
-        for attribute in SERDE.find_all(attributes) {
-            let Meta::List(list) = &attribute.meta else { continue };
-            for entry in parse_entries(list.tokens.clone()) {
-                let name = entry.name();
-                if let Some(key) = position.honoured_keys().iter().find(|key| key.name() == name) {
-                    serde.set(*key, &entry, checklist);
-                } else if !IGNORED_KEYS.contains(&name.as_str()) {
-                    refuse(&entry, checklist);
+        for entry in SERDE.entries(attributes) {
+            let name = entry.name();
+            match SerdeKey::named(&name) {
+                Some(key) if position.honoured_keys().contains(&key) => {
+                    serde.set(key, &entry, checklist);
                 }
+                None if IGNORED_KEYS.contains(&name.as_str()) => {}
+                _ => refuse(&entry, position, checklist),
             }
         }
         serde
     }
 
     fn set(&mut self, key: SerdeKey, entry: &Entry, checklist: &mut Checklist) {
+        let text = string_value(entry).map(|literal| literal.value());
+        let location = entry.location();
+        let located = text.clone().map(|value| Located { value, location });
+        let rule = |checklist| Some(rename_rule(entry, text.as_deref()?, checklist));
         match key {
-            SerdeKey::Rename => {
-                let location = entry.location();
-                self.rename = string_value(entry).map(|value| Located { value, location });
-            }
-            SerdeKey::RenameAll => self.rename_all = rename_rule(entry, checklist),
-            SerdeKey::RenameAllFields => self.rename_all_fields = rename_rule(entry, checklist),
-            SerdeKey::Tag => self.tag = string_value(entry),
+            SerdeKey::Rename => self.rename = located,
+            SerdeKey::Alias => self.aliases.extend(located),
+            SerdeKey::RenameAll => self.rename_all = rule(checklist),
+            SerdeKey::RenameAllFields => self.rename_all_fields = rule(checklist),
+            SerdeKey::Tag => self.tag = text,
+            SerdeKey::Content => self.content = text,
+            SerdeKey::Untagged => self.untagged = true,
             SerdeKey::Transparent => self.transparent = true,
+            SerdeKey::Flatten => self.flatten = true,
+            SerdeKey::Skip => self.skip = true,
+            SerdeKey::Default if matches!(entry.value, Value::Flag) => {
+                self.default = Some(SerdeDefault::Trait(location));
+            }
+            SerdeKey::Default => {
+                self.default = quoted(entry, checklist).map(SerdeDefault::Function)
+            }
+            SerdeKey::DeserializeWith => {
+                self.read_with = quoted(entry, checklist).map(|path: ExprPath| quote!(#path));
+            }
+            SerdeKey::With => {
+                let module: Option<ExprPath> = quoted(entry, checklist);
+                self.read_with = module.map(|module| quote!(#module::deserialize));
+            }
+            SerdeKey::From => self.from = quoted(entry, checklist),
         }
     }
 
     pub(super) fn rename_location(&self) -> Option<Location> {
         self.rename.as_ref().map(|rename| rename.location)
     }
+
+    /// The name of a variant or a field in JSON: its `rename`, or else its own under `rule`.
+    pub(super) fn json_name(
+        &self,
+        name: String,
+        rule: Option<RenameRule>,
+        apply_rule: fn(RenameRule, &str) -> String,
+    ) -> String {
+        match (&self.rename, rule) {
+            (Some(rename), _) => rename.value.clone(),
+            (None, Some(rule)) => apply_rule(rule, &name),
+            (None, None) => name,
+        }
+    }
 }
 
-fn refuse(entry: &Entry, checklist: &mut Checklist) {
+/// Without the key, the type would be read otherwise than its author meant. So it is the derive
+/// that has to go, unless the key means nothing to serde either.
+fn refuse(entry: &Entry, position: Position, checklist: &mut Checklist) {
     let key = entry.name();
     let text = entry.text();
-    let note = if key == DEFAULT {
-        "a field is optional if it is an Option or has #[bounds(default = ..)]"
-    } else {
-        "or do without the derive, and bound the parameter with max_bytes"
-    };
-    checklist.error(
-        entry.location(),
+    let is_serdes = SerdeKey::named(&key).is_some() || FOREIGN_KEYS.contains(&key.as_str());
+    let message = if is_serdes && position != Position::Parameter {
         format!(
-            "`ToolInput` cannot honour serde's `{key}` here\nhelp: remove `{text}`\nnote: {note}"
-        ),
-    );
+            "`ToolInput` cannot honour serde's `{key}` here\n\
+             help: remove `ToolInput` from the derive\n\
+             note: a field of this type is then bounded by max_bytes, and serde decodes it"
+        )
+    } else {
+        format!("`{text}` is no key of serde's that applies here\nhelp: remove `{text}`")
+    };
+    checklist.error(entry.location(), message);
 }
 
 /// The string of `key = ".."`, or of `key(deserialize = "..")`.
-fn string_value(entry: &Entry) -> Option<String> {
-    let string_after_equals = |entry: &Entry| match &entry.value {
-        Value::Expr(expr) => as_string(expr).map(syn::LitStr::value),
-        _ => None,
-    };
-    if let Value::List(tokens) = &entry.value {
-        let directions = parse_entries(tokens.clone());
-        string_after_equals(directions.iter().find(|direction| direction.name() == DESERIALIZE)?)
-    } else {
-        string_after_equals(entry)
+fn string_value(entry: &Entry) -> Option<LitStr> {
+    match &entry.value {
+        Value::Expr(expr) => as_string(expr).cloned(),
+        Value::List(tokens) => {
+            let directions = parse_entries(tokens.clone());
+            string_value(directions.iter().find(|direction| direction.name() == DESERIALIZE)?)
+        }
+        Value::Flag | Value::Invalid => None,
     }
 }
 
-fn rename_rule(entry: &Entry, checklist: &mut Checklist) -> Option<RenameRule> {
-    const PLACEHOLDER: RenameRule = RenameRule::Snake;
-
-    let word = string_value(entry)?;
-    if let Some(rule) = RenameRule::from_word(&word) {
-        return Some(rule);
+/// The path or the type that serde takes in quotes.
+fn quoted<T: Parse>(entry: &Entry, checklist: &mut Checklist) -> Option<T> {
+    let parsed = string_value(entry).and_then(|literal| literal.parse().ok());
+    if parsed.is_none() {
+        let key = entry.name();
+        checklist.error(
+            entry.location(),
+            format!("serde's `{key}` takes a path in quotes\nhelp: write `{key} = \"its::name\"`"),
+        );
     }
-    let key = entry.name();
-    let suggestion = RenameRule::nearest(&word).unwrap_or(PLACEHOLDER).word();
-    let rules = RenameRule::all_words();
-    checklist.error(
-        entry.location(),
-        format!(
-            "serde has no rename rule {word:?}\n\
-             help: write `{key} = {suggestion:?}`\n\
-             note: the rules are {rules}"
-        ),
-    );
-    Some(PLACEHOLDER)
+    parsed
 }
 
 #[cfg(test)]
@@ -194,6 +273,6 @@ mod tests {
         let on_struct = SerdeAttributes::read(&attributes, Position::Struct, &mut checklist);
         assert_eq!(on_enum.tag.as_deref(), Some("kind"));
         assert_eq!(on_struct.tag, None);
-        assert_eq!(checklist.help_lines(), [r#"remove `tag = "kind"`"#]);
+        assert_eq!(checklist.help_lines(), ["remove `ToolInput` from the derive"]);
     }
 }

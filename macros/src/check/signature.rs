@@ -4,7 +4,9 @@ use proc_macro2::Ident;
 use quote::quote;
 use syn::{GenericParam, Generics, PatType, ReceiverKind, Type};
 
-use super::parameter::{Decoding, Parameter, parameter, refuse_type};
+use super::parameter::{
+    Decoding, Parameter, SharedKeys, assert_unique_names, parameter, refuse_type,
+};
 use super::spelling::first_argument_of;
 use super::{RuntimePath, Scope, return_type};
 use crate::checklist::Checklist;
@@ -38,6 +40,7 @@ pub(crate) enum Receiver {
 pub(super) fn signature(
     signature: &syn::Signature,
     written_parameters: &[PatType],
+    shared: &SharedKeys,
     runtime: &RuntimePath,
     checklist: &mut Checklist,
 ) -> Signature {
@@ -60,8 +63,10 @@ pub(super) fn signature(
             is_callable = false;
         }
         let decoding = decoding.or_else(|| refuse_type(written, runtime, checklist));
-        parameters.extend(decoding.map(|decoding| parameter(index, written, decoding, runtime)));
+        parameters
+            .extend(decoding.map(|decoding| parameter(index, written, decoding, shared, runtime)));
     }
+    assert_unique_names(&signature.ident, &parameters, checklist);
     Signature {
         function: signature.ident.clone(),
         is_async: signature.asyncness.is_some(),

@@ -25,6 +25,16 @@ pub(super) fn looks_like_list(ty: &Type) -> bool {
     ["Vec", "Page", "Lazy"].iter().any(|name| is_named(name, success_type(ty)))
 }
 
+/// Whether a type could be rmcp's `Parameters`, under any name. The usual types of a parameter
+/// cannot, which spares the compiler some checks.
+pub(super) fn may_be_parameters(ty: &Type) -> bool {
+    const USUAL: &[&str] = &[
+        "Context", "Option", "PathBuf", "String", "Vec", "Window", "bool", "f32", "f64", "i32",
+        "i64", "u8", "u16", "u32", "u64", "usize",
+    ];
+    last_segment(ty).is_some() && !USUAL.iter().any(|name| is_named(name, ty))
+}
+
 /// Whether a type has an `impl Trait` or a `dyn Trait` in it.
 pub(super) fn is_abstract(ty: &impl ToTokens) -> bool {
     tokens::any(ty, |token| is_word(token, "impl") || is_word(token, "dyn"))

@@ -13,9 +13,11 @@ use super::key::Key;
 use super::keys::Keys;
 use super::limits::{BREAKER, Limits, MAX_RUNNING, RATE, limits};
 use super::name::{NAME, tool_name};
+use super::parameter::RENAME_ALL;
 use super::return_type::assert_returnable;
 use super::runtime_path::CRATE;
 use super::signature::{Signature, signature};
+use super::text_lengths::TEXT;
 use super::timeout::{TIMEOUT, Timeout, timeout};
 use super::truncate::{TRUNCATE, Truncate, truncate};
 use super::{Field, RuntimePath, Scope, spelling};
@@ -35,6 +37,8 @@ const TOOL_KEYS: &[Key] = &[
     RETURNS,
     NEXT,
     STRICT,
+    RENAME_ALL,
+    TEXT,
     MAX_RUNNING,
     RATE,
     BREAKER,
@@ -81,7 +85,8 @@ pub(crate) fn tool(
     let keys = Keys::parse(scope.replace_self(arguments), TOOL_KEYS, checklist);
     let own_runtime = RuntimePath::from_keys(&keys, checklist);
     let runtime = own_runtime.or_else(|| scope.runtime.clone()).unwrap_or_default();
-    let signature = signature(&function.signature, parameters, &runtime, checklist);
+    let shared = scope.parameter_keys.overridden(&keys, scope, checklist);
+    let signature = signature(&function.signature, parameters, &shared, &runtime, checklist);
     let doc = Doc::from_attributes(&function.attributes);
 
     // The best help for a missing key depends on types. A generic tool does without them.
@@ -170,7 +175,7 @@ fn require_keys(
 /// that paging adds. Most can be neither, and cost the compiler no assertion.
 fn assert_agrees_with_paging(field: &Field, checklist: &mut Checklist) {
     let name = field.name.as_str();
-    if field.may_be_injected() || PAGING_PARAMETERS.contains(&name) {
+    if field.may_be_injected() || field.has_other_keys() || PAGING_PARAMETERS.contains(&name) {
         let call = quote!(check_parameter_against_paging(&__CONTRACT, #name));
         checklist.assert_deferrable(Assertion::new(field.location, call).only_if(&field.cfgs));
     }

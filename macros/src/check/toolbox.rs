@@ -5,14 +5,16 @@ use syn::{Attribute, Expr, Meta};
 
 use super::key::Key;
 use super::keys::Keys;
+use super::parameter::RENAME_ALL;
 use super::runtime_path::CRATE;
+use super::text_lengths::TEXT;
 use super::{RuntimePath, Scope, Tool, refuse_repeated, tool};
 use crate::checklist::Checklist;
 use crate::syntax::attribute::cfgs;
 use crate::syntax::{Function, ImplBlock, Location, ungroup_expr};
 
 const COLLECTOR: Key = Key::name("collector", "more_tools");
-const TOOLBOX_KEYS: &[Key] = &[COLLECTOR, CRATE];
+const TOOLBOX_KEYS: &[Key] = &[RENAME_ALL, TEXT, COLLECTOR, CRATE];
 
 pub(crate) struct Toolbox {
     pub runtime: RuntimePath,
@@ -39,6 +41,7 @@ pub(crate) fn toolbox(
     let keys = Keys::parse(arguments, TOOLBOX_KEYS, checklist);
     let mut scope = Scope::new(&block.header.self_ty, &block.header.generics);
     scope.runtime = RuntimePath::from_keys(&keys, checklist);
+    scope.parameter_keys = scope.parameter_keys.overridden(&keys, &scope, checklist);
     let collector = match keys.value(COLLECTOR, as_ident, checklist) {
         Some(name) => name.value.clone(),
         None => Ident::new("tools", Span::call_site()),

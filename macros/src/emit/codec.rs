@@ -6,31 +6,86 @@
 
 use proc_macro2::TokenStream;
 use quote::quote;
+use syn::Type;
 
-use crate::check::{Bounds, Field, RuntimePath, Scope};
+use super::serde;
+use crate::check::{Bounds, Field, Flattening, RuntimePath, Scope};
 
 /// An expression for the field's `Decoder`.
-pub(super) fn decoder(field: &Field, runtime: &RuntimePath) -> TokenStream {
+pub(super) fn decoder(field: &Field, scope: &Scope, runtime: &RuntimePath) -> TokenStream {
     let codec = declared_codec(Some(&field.bounds), runtime);
+    let of_type = |ty: &Type| quote!(<#runtime::InputProbe<#codec, #ty>>::DECODER);
     let ty = &field.ty;
-    quote!(<#runtime::InputProbe<#codec, #ty>>::DECODER)
+    let decoder = match (&field.read_with, &field.sent_as) {
+        (None, None) => of_type(ty),
+        (Some(function), sent_as) => {
+            serde::read_with(field, &of_type(sent_as.as_ref().unwrap_or(ty)), function, runtime)
+        }
+        (None, Some(sent_as)) => {
+            let own = of_type(ty);
+            let function = quote!((<#runtime::InputProbe<#runtime::Native, #ty>>::FROM_JSON));
+            let by_serde = serde::read_with(field, &of_type(sent_as), &function, runtime);
+            let needs_serde = needs_serde(field, scope, runtime);
+            quote!((if #needs_serde { #by_serde } else { #own }))
+        }
+    };
+    match serde::default_with_json(field, runtime) {
+        Some(default) => quote!(#decoder.or_default(|| #default)),
+        None => decoder,
+    }
 }
 
 /// An expression for the field's `Shape`, which is `Unknown` if no codec fits the type.
 pub(super) fn shape(field: &Field, scope: &Scope, runtime: &RuntimePath) -> TokenStream {
-    let Field { ty, bounds, .. } = field;
-    if !scope.is_generic(ty) {
-        let others = codecs_after_native(bounds, runtime);
-        quote! {
-            <#runtime::InputProbe<#runtime::Native, #ty>>::SHAPE
-                #(.or(<#runtime::InputProbe<#others, #ty>>::SHAPE))*
+    let of_type = |ty| shape_of_type(ty, field, scope, runtime);
+    let ty = &field.ty;
+    match (&field.read_with, &field.sent_as) {
+        (_, None) => of_type(ty),
+        (Some(_), Some(sent_as)) => of_type(sent_as),
+        (None, Some(sent_as)) => {
+            let own = of_type(ty);
+            let sent = of_type(sent_as);
+            let needs_serde = needs_serde(field, scope, runtime);
+            quote!((if #needs_serde { #sent } else { #own }))
         }
-    } else if bounds.has_opaque_level() {
-        let codec = declared_codec(Some(bounds), runtime);
-        quote!(<#codec as #runtime::Codec<#ty>>::SHAPE)
-    } else {
-        quote!(<#ty as #runtime::ToolInput>::SHAPE)
     }
+}
+
+/// Whether no codec fits the field's own type, though serde can decode it. Only then does
+/// schemars' `with` count without a `deserialize_with`.
+fn needs_serde(field: &Field, scope: &Scope, runtime: &RuntimePath) -> TokenStream {
+    let ty = &field.ty;
+    let shape = shape_of_type(ty, field, scope, runtime);
+    quote! {
+        ::core::matches!(#shape, #runtime::Shape::Unknown)
+            && <#runtime::InputProbe<#runtime::Native, #ty>>::IS_DESERIALIZE
+    }
+}
+
+fn shape_of_type(ty: &Type, field: &Field, scope: &Scope, runtime: &RuntimePath) -> TokenStream {
+    let bounds = &field.bounds;
+    if scope.is_generic(ty) {
+        if bounds.has_opaque_level() {
+            let codec = declared_codec(Some(bounds), runtime);
+            return quote!(<#codec as #runtime::Codec<#ty>>::SHAPE);
+        }
+        return quote!(<#ty as #runtime::ToolInput>::SHAPE);
+    }
+    let native = quote!(<#runtime::InputProbe<#runtime::Native, #ty>>);
+    let mut others = codecs_after_native(bounds, runtime);
+    let mut first = quote!(#native::SHAPE);
+    match field.flattening {
+        Flattening::NestedParameters { .. } => {
+            first =
+                quote!((if #native::IS_PARAMETERS { #runtime::Shape::Unknown } else { #first }));
+        }
+        // A flattened map of free-form values is to be bounded as a map, and not by `max_bytes`.
+        Flattening::Yes if !bounds.is_for_collection() => {
+            others.insert(0, quote!(#runtime::Each<#runtime::Opaque, #runtime::Native>));
+        }
+        _ => {}
+    }
+    quote!(#first #(.or(<#runtime::InputProbe<#others, #ty>>::SHAPE))*)
 }
 
 /// The codecs to try for a type that is no `ToolInput`, best first. Any but the declared one finds

@@ -4,8 +4,8 @@ use proc_macro2::TokenStream;
 use quote::quote;
 use syn::Expr;
 
-use super::{codec, literal, option};
-use crate::check::{Bounds, Field, RuntimePath, Scope};
+use super::{codec, literal, option, serde};
+use crate::check::{Bounds, Field, Flattening, RuntimePath, Scope, Sides};
 use crate::checklist::Checklist;
 use crate::syntax::Located;
 
@@ -28,7 +28,7 @@ pub(super) fn field(
     checklist: &mut Checklist,
 ) -> FieldCode {
     let Field { constant, cfgs, .. } = field;
-    let decoder = codec::decoder(field, runtime);
+    let decoder = codec::decoder(field, scope, runtime);
     let description = description(field, &decoder, scope, runtime);
     let is_generic = scope.is_generic(&description);
     if let Some(assertion) = field.doc_assertion(is_generic) {
@@ -36,6 +36,9 @@ pub(super) fn field(
     }
 
     let mut own_checklist = field.checklist.clone();
+    if !scope.is_generic(&field.ty) {
+        field.warn_of_nesting(scope, runtime, &mut own_checklist);
+    }
     let code = if is_generic {
         let assertions = own_checklist.take_deferrable(runtime);
         let element = quote! {
@@ -58,25 +61,31 @@ fn description(
     scope: &Scope,
     runtime: &RuntimePath,
 ) -> TokenStream {
-    let Field { name, ty, doc, secret, .. } = field;
+    let Field { name, aliases, doc, secret, .. } = field;
     let shape = codec::shape(field, scope, runtime);
-    let bounds = bounds(&field.bounds, runtime);
+    let flattened = flattened(field, runtime);
+    let bounds = bounds(&field.bounds, &shape, field.text.as_ref(), runtime);
     let to_literal = |expr: &Located<Expr>| {
-        literal::literal(&expr.value, Some(ty), Some(&field.bounds), runtime)
+        literal::literal(&expr.value, Some(field.sent_type()), Some(&field.bounds), runtime)
     };
-    let default = option(field.default.as_ref().map(to_literal));
-    let example = option(field.example.as_ref().map(to_literal));
+    let serde_default = serde::default_with_json(field, runtime)
+        .map(|default| quote!(#runtime::Literal::Serde(|| #default.1)));
+    let default = field.default.as_ref().map(to_literal).or(serde_default);
+    let example = field.example.as_ref().map(to_literal);
     // A server decodes the default and the example when it starts, to refuse an invalid one.
-    let has_value_to_try = field.default.is_some() || field.example.is_some();
     let trial = option(
-        has_value_to_try
+        (default.is_some() || example.is_some())
             .then(|| quote!(|__field, __value| #runtime::trial(__field, __value, #decoder))),
     );
+    let default = option(default);
+    let example = option(example);
     quote! {
         #runtime::Field {
             name: #name,
+            aliases: &[#(#aliases),*],
             doc: #doc,
             shape: #shape,
+            flattened: #flattened,
             bounds: #bounds,
             secret: #secret,
             default: #default,
@@ -86,22 +95,69 @@ fn description(
     }
 }
 
-/// An expression of the runtime's type `Bounds`.
-fn bounds(level: &Bounds, runtime: &RuntimePath) -> TokenStream {
-    let min = option(level.min.as_ref().map(|min| literal::number(min, runtime)));
-    let max = option(level.max.as_ref().map(|max| literal::number(max, runtime)));
+/// The variants of the field's type if it is flattened, as an `Option` expression.
+fn flattened(field: &Field, runtime: &RuntimePath) -> TokenStream {
+    let ty = field.sent_type();
+    let probe = quote!(<#runtime::InputProbe<#runtime::Native, #ty>>);
+    let variants = option(Some(quote!(#probe::VARIANTS)));
+    let none = option(None::<TokenStream>);
+    match field.flattening {
+        Flattening::No | Flattening::NestedParameters { .. } => none,
+        Flattening::Yes | Flattening::IntoVariant => variants,
+        Flattening::IfParameters => quote!(if #probe::IS_PARAMETERS { #variants } else { #none }),
+    }
+}
+
+/// An expression of the runtime's type `Bounds`. `shape` is one for the `Shape` of this level.
+fn bounds(
+    level: &Bounds,
+    shape: &TokenStream,
+    text: Option<&Sides>,
+    runtime: &RuntimePath,
+) -> TokenStream {
+    let number =
+        |side: &Option<Expr>| option(side.as_ref().map(|side| literal::number(side, runtime)));
+    let min = number(&level.min);
+    let max = number(&level.max);
     // A constant cannot hold the cell in which the compiled pattern is kept, but a static can.
-    let pattern = option(level.pattern.as_ref().map(|pattern| {
+    let pattern = level.pattern.as_ref().filter(|pattern| !pattern.value().is_empty());
+    let pattern = option(pattern.map(|pattern| {
         quote!(|| {
             static PATTERN: #runtime::Pattern = #runtime::Pattern::new(#pattern);
             &PATTERN
         })
     }));
-    let reference_to = |nested: &Bounds| {
-        let nested = bounds(nested, runtime);
+    let or_integer = level.or_integer;
+    let format = option(level.format.as_ref());
+    let reference_to = |nested: &Bounds, part: TokenStream| {
+        let nested = bounds(nested, &quote!((*#shape.#part())), text, runtime);
         quote!(&const { #nested })
     };
-    let each = option(level.each.as_deref().map(reference_to));
-    let keys = option(level.map_keys.as_deref().map(reference_to));
-    quote!(#runtime::Bounds { min: #min, max: #max, pattern: #pattern, each: #each, keys: #keys })
+    let each = option(level.each.as_deref().map(|each| reference_to(each, quote!(item))));
+    let keys = option(level.map_keys.as_deref().map(|keys| reference_to(keys, quote!(key))));
+
+    let mut bounds = quote! {
+        #runtime::Bounds {
+            min: #min,
+            max: #max,
+            pattern: #pattern,
+            or_integer: #or_integer,
+            format: #format,
+            each: #each,
+            keys: #keys,
+        }
+    };
+    for (method, sides) in [(quote!(or_range), &level.range), (quote!(or_length), &level.length)] {
+        if !sides.is_empty() {
+            let min = number(&sides.min);
+            let max = number(&sides.max);
+            bounds.extend(quote!(.#method(&#shape, #min, #max)));
+        }
+    }
+    if let Some(text) = text {
+        let min = number(&text.min);
+        let max = number(&text.max);
+        bounds.extend(quote!(.or_text(&#shape, &const { #runtime::Bounds::new(#min, #max) })));
+    }
+    bounds
 }

@@ -13,6 +13,7 @@ mod field;
 mod input;
 mod literal;
 mod registration;
+mod serde;
 mod tool;
 mod toolbox;
 

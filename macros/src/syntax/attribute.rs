@@ -4,6 +4,8 @@ use std::fmt::{self, Display};
 
 use syn::{Attribute, Meta};
 
+use super::{Entry, parse_entries};
+
 /// The name of an attribute, such as the `bounds` of `#[bounds(..)]`.
 #[derive(Clone, Copy)]
 pub(crate) struct AttributeName(&'static str);
@@ -14,6 +16,7 @@ pub(crate) const DOC: AttributeName = AttributeName("doc");
 pub(crate) const ERROR: AttributeName = AttributeName("error");
 pub(crate) const FAILURE: AttributeName = AttributeName("failure");
 pub(crate) const FAILURE_FIRST_TOOL: AttributeName = AttributeName("failure_first_tool");
+pub(crate) const SCHEMARS: AttributeName = AttributeName("schemars");
 pub(crate) const SERDE: AttributeName = AttributeName("serde");
 pub(crate) const TOOL_FAILURE: AttributeName = AttributeName("tool_failure");
 pub(crate) const TOOL_INPUT: AttributeName = AttributeName("tool_input");
@@ -30,6 +33,13 @@ impl AttributeName {
 
     pub(crate) fn find_all(self, attributes: &[Attribute]) -> impl Iterator<Item = &Attribute> {
         attributes.iter().filter(move |attribute| self.matches(attribute))
+    }
+
+    /// What is in the parentheses of every attribute of this name.
+    pub(crate) fn entries(self, attributes: &[Attribute]) -> Vec<Entry> {
+        let lists =
+            self.find_all(attributes).filter_map(|attribute| attribute.meta.require_list().ok());
+        lists.flat_map(|list| parse_entries(list.tokens.clone())).collect()
     }
 
     /// The first attribute of this name that has parentheses.

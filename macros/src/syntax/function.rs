@@ -5,7 +5,7 @@ use quote::{ToTokens, TokenStreamExt};
 use syn::parse::{Parse, ParseStream};
 use syn::{Attribute, FnArg, PatType, Signature, Visibility};
 
-use super::attribute::{BOUNDS, DOC, FAILURE_FIRST_TOOL};
+use super::attribute::{BOUNDS, DOC, FAILURE_FIRST_TOOL, SCHEMARS, SERDE};
 
 pub(crate) struct Function {
     pub attributes: Vec<Attribute>,
@@ -29,9 +29,8 @@ impl Function {
         for input in &mut self.signature.inputs {
             let FnArg::Typed(parameter) = input else { continue };
             parameters.push(parameter.clone());
-            parameter
-                .attrs
-                .retain(|attribute| !DOC.matches(attribute) && !BOUNDS.matches(attribute));
+            let ours = [DOC, BOUNDS, SERDE, SCHEMARS];
+            parameter.attrs.retain(|attribute| !ours.iter().any(|name| name.matches(attribute)));
         }
         parameters
     }

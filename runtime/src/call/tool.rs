@@ -9,8 +9,8 @@ use serde_json::Value;
 use super::ToolInfo;
 use super::built_in::BuiltIn;
 use super::tool_set::Member;
-use crate::contract::{Contract, Failure, Field};
-use crate::input::{Accepted, Arguments, Parameters, Rules};
+use crate::contract::{Contract, Failure};
+use crate::input::{Accepted, Arguments, Parameters, Rules, parameter_problems};
 use crate::output::Returned;
 use crate::schema::{BoundKeywords, Listing, tool_description};
 use crate::work::{Body, ToolLimits, panics};
@@ -127,17 +127,7 @@ impl RegisteredTool {
                  that starts with a letter and keeps the name within {MAX_NAME} characters"
             ));
         }
-        Field::walk(self.contract.parameters, &mut |field| {
-            for (key, given) in [("default", field.default), ("example", field.example)] {
-                let Some((given, trial)) = given.zip(field.trial) else { continue };
-                problems.extend(trial(field, given.to_json()).into_iter().map(|fault| {
-                    format!(
-                        "tool `{name}` would refuse its own {key}: {fault}. Change the {key} or the bounds; \
-                         one that is no literal and no variant name must implement Serialize",
-                    )
-                }));
-            }
-        });
+        problems.extend(parameter_problems(name, self.contract.parameters));
         problems
     }
 }

@@ -10,6 +10,10 @@ pub struct Bounds {
     pub min: Option<Number>,
     pub max: Option<Number>,
     pub pattern: Option<fn() -> &'static Pattern>,
+    /// Whether text may be sent as an integer.
+    pub or_integer: bool,
+    /// The format that schemars was told that text has. It is described, and not enforced.
+    pub format: Option<&'static str>,
     pub each: Option<&'static Bounds>,
     pub keys: Option<&'static Bounds>,
 }
@@ -28,6 +32,8 @@ pub enum Literal {
     Text(&'static str),
     List(&'static [Literal]),
     Computed(fn() -> Value),
+    /// From `#[serde(default)]`. The decoder makes the value, so this is only for showing it.
+    Serde(fn() -> Value),
 }
 
 /// A regular expression, compiled when it is first used.
@@ -37,11 +43,14 @@ pub struct Pattern {
 }
 
 impl Bounds {
-    pub(crate) const NONE: Self =
-        Self { min: None, max: None, pattern: None, each: None, keys: None };
+    pub(crate) const NONE: Self = Self::new(None, None);
+
+    pub const fn new(min: Option<Number>, max: Option<Number>) -> Self {
+        Self { min, max, pattern: None, or_integer: false, format: None, each: None, keys: None }
+    }
 
     pub(crate) const fn between(min: i128, max: i128) -> Self {
-        Self { min: Some(Number::Int(min)), max: Some(Number::Int(max)), ..Self::NONE }
+        Self::new(Some(Number::Int(min)), Some(Number::Int(max)))
     }
 
     pub(crate) const fn each(&self) -> &'static Self {
@@ -140,7 +149,7 @@ impl Literal {
             Self::Number(number) => number.to_json(),
             Self::Text(text) => text.into(),
             Self::List(items) => items.iter().map(|item| item.to_json()).collect(),
-            Self::Computed(compute) => compute(),
+            Self::Computed(compute) | Self::Serde(compute) => compute(),
         }
     }
 }

@@ -8,8 +8,12 @@ use super::{Bounds, Literal, SchemaOf};
 #[derive(Clone, Copy)]
 pub struct Field {
     pub name: &'static str,
+    pub aliases: &'static [&'static str],
     pub doc: &'static str,
     pub shape: Shape,
+    /// Set if the members of the value stand in the field's place. It has the variants of the
+    /// type, which constant evaluation cannot get from the shape.
+    pub flattened: Option<&'static [Variant]>,
     pub bounds: Bounds,
     pub secret: bool,
     pub default: Option<Literal>,
@@ -46,12 +50,25 @@ pub enum Shape {
     /// A type that only serde and schemars know.
     Opaque {
         schema: SchemaOf,
-        is_optional: fn() -> bool,
+        presence: fn() -> Presence,
     },
+    /// A `Context`, or another value through which a body hears that it should stop.
     Context,
     Window,
+    /// Any other value that the server supplies, such as an extension of the request.
+    Supplied,
     /// No tool can take the type. The checklist has said so.
     Unknown,
+}
+
+/// What a type makes of a value that is left out, and of `null`.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Presence {
+    Required,
+    /// An `Option`, for which the two are the same.
+    Optional,
+    /// An `Option<Option<_>>`, which tells them apart.
+    Nullable,
 }
 
 /// A type with `#[derive(ToolInput)]`. A struct counts as having one variant.
@@ -68,11 +85,25 @@ pub struct Derived {
 pub enum Layout {
     Struct,
     Newtype,
-    Enum { tag: Option<&'static str>, has_data: bool },
+    Enum { tagging: Tagging, has_data: bool },
+}
+
+/// How a value of an enum names its variant. These are serde's four ways.
+#[derive(Clone, Copy)]
+pub enum Tagging {
+    /// `"name"`, or `{"name": content}`.
+    External,
+    /// `{"tag": "name", ..fields}`.
+    Internal { tag: &'static str },
+    /// `{"tag": "name", "content": content}`.
+    Adjacent { tag: &'static str, content: &'static str },
+    /// The content alone.
+    Untagged,
 }
 
 pub struct Variant {
     pub name: &'static str,
+    pub aliases: &'static [&'static str],
     pub doc: &'static str,
     pub form: Form,
     pub fields: &'static [Field],
@@ -93,11 +124,57 @@ impl Field {
         shape: Shape,
         bounds: Bounds,
     ) -> Self {
-        Self { name, doc, shape, bounds, secret: false, default: None, example: None, trial: None }
+        Self {
+            name,
+            aliases: &[],
+            doc,
+            shape,
+            flattened: None,
+            bounds,
+            secret: false,
+            default: None,
+            example: None,
+            trial: None,
+        }
     }
 
     pub(crate) fn is_required(&self) -> bool {
-        self.default.is_none() && !self.shape.is_optional()
+        self.default.is_none()
+            && !self.shape.is_optional()
+            && (self.flattened.is_none() || self.needs_a_member())
+    }
+
+    /// The default, if the model is told of it.
+    pub(crate) fn shown_default(&self) -> Option<Value> {
+        let default = self.default?;
+        let json = default.to_json();
+        let is_shown = match default {
+            Literal::Serde(_) => self.shows_serde_default(&json),
+            _ => !json.is_null(),
+        };
+        is_shown.then_some(json)
+    }
+
+    /// A default from `#[serde(default)]` is a Rust value, and need not be one that a model could
+    /// send: a zero often stands for "not given", and a struct may be written unlike it is read.
+    pub(crate) fn shows_serde_default(&self, json: &Value) -> bool {
+        let is_plain = |value: &Value| !value.is_null() && !value.is_object();
+        let is_plain = json.as_array().map_or(is_plain(json), |items| items.iter().all(is_plain));
+        is_plain && !self.excludes_zero(json)
+    }
+
+    /// Whether `value` is the `0`, `""`, `[]` or `{}` of the field's type, and is out of bounds.
+    pub(crate) fn excludes_zero(&self, value: &Value) -> bool {
+        let (shape, bounds) = self.shape.on_wire(&self.bounds);
+        let is_zero = match (shape, value) {
+            (Shape::Integer { .. } | Shape::Float { .. }, _) => value.as_f64() == Some(0.0),
+            (Shape::Text, Value::String(text)) => text.is_empty(),
+            (Shape::List { .. }, Value::Array(items)) => items.is_empty(),
+            (Shape::Map { .. }, Value::Object(entries)) => entries.is_empty(),
+            _ => false,
+        };
+        let fails_pattern = || bounds.pattern.is_some_and(|pattern| !pattern().is_match(""));
+        is_zero && (!bounds.contains_count(0) || (value.is_string() && fails_pattern()))
     }
 
     /// Visits these fields and all that their types hold, each type once.
@@ -124,6 +201,13 @@ impl Field {
     }
 }
 
+impl Variant {
+    /// The one field of a newtype.
+    pub(crate) fn newtype_field(&self) -> Option<&'static Field> {
+        self.fields.first().filter(|_| self.form == Form::Newtype)
+    }
+}
+
 impl Shape {
     /// This shape or, if it is unknown, `other`.
     #[must_use]
@@ -136,14 +220,35 @@ impl Shape {
 
     /// Whether the runtime supplies the value, and the model never sees the parameter.
     pub const fn is_injected(&self) -> bool {
-        matches!(self, Self::Context | Self::Window)
+        matches!(self, Self::Context | Self::Window | Self::Supplied)
+    }
+
+    pub(crate) fn presence(&self) -> Presence {
+        match self {
+            Self::Optional(inner) if inner.is_optional() => Presence::Nullable,
+            Self::Optional(_) => Presence::Optional,
+            Self::Opaque { presence, .. } => presence(),
+            _ => Presence::Required,
+        }
     }
 
     pub(crate) fn is_optional(&self) -> bool {
-        match self {
-            Self::Optional(_) => true,
-            Self::Opaque { is_optional, .. } => is_optional(),
-            _ => false,
+        self.presence() != Presence::Required
+    }
+
+    /// The items of a list or the values of a map, without any `Option`. Else it is unknown.
+    pub const fn item(&self) -> &Self {
+        match self.without_option() {
+            Self::List { item, .. } | Self::Map { value: item, .. } => item.without_option(),
+            _ => &Self::Unknown,
+        }
+    }
+
+    /// The keys of a map, without any `Option`. Else it is unknown.
+    pub const fn key(&self) -> &Self {
+        match self.without_option() {
+            Self::Map { key, .. } => key.without_option(),
+            _ => &Self::Unknown,
         }
     }
 

@@ -1,6 +1,6 @@
 //! Bounds in words. A parameter's description and a fault both use them, and so agree.
 
-use super::{Bounds, Derived, Layout, Number, Shape};
+use super::{Bounds, Derived, Format, Layout, Number, OpaqueKind, Shape, Tagging};
 
 /// What a pair of bounds counts.
 #[derive(Clone, Copy)]
@@ -18,10 +18,13 @@ pub(crate) fn expected_type(shape: &Shape, bounds: &Bounds) -> &'static str {
         Shape::Bool => "boolean",
         Shape::Integer { .. } => "integer",
         Shape::Float { .. } => "number",
-        Shape::Text
-        | Shape::Derived(Derived { layout: Layout::Enum { tag: None, has_data: false }, .. }) => {
-            "string"
-        }
+        Shape::Text => "string",
+        Shape::Derived(Derived { layout: Layout::Enum { tagging, has_data }, .. }) => match tagging
+        {
+            Tagging::External if !has_data => "string",
+            Tagging::Untagged => "non-null",
+            _ => "object",
+        },
         Shape::List { .. } => "array",
         Shape::Map { .. } | Shape::Derived(_) => "object",
         _ => "non-null",
@@ -46,7 +49,9 @@ fn limits_within(shape: &Shape, bounds: &Bounds, levels: usize) -> Option<String
         }
         Shape::Text => {
             let pattern = bounds.pattern.map(|pattern| format!("matching {}", pattern().source));
-            [Some(range(bounds, Unit::Characters)), pattern, None]
+            let format = bounds.format.and_then(Format::named);
+            let is_limited = !format.is_some_and(|format| format.is_within(bounds));
+            [format.map(like), is_limited.then(|| range(bounds, Unit::Characters)), pattern]
         }
         Shape::List { item, unique } => [
             Some(range(bounds, Unit::Items)),
@@ -58,10 +63,21 @@ fn limits_within(shape: &Shape, bounds: &Bounds, levels: usize) -> Option<String
             inner("keys", key, bounds.keys()),
             inner("values", value, bounds.each()),
         ],
-        Shape::Opaque { .. } => [Some(range(bounds, Unit::Bytes)), None, None],
+        Shape::Opaque { schema, .. } => {
+            let kind = OpaqueKind::of(*schema);
+            let format =
+                if let OpaqueKind::Format(format) = kind { Some(like(format)) } else { None };
+            [format, kind.is_limited_by(bounds).then(|| range(bounds, Unit::Bytes)), None]
+        }
         _ => return None,
     };
-    Some(parts.into_iter().flatten().collect::<Vec<_>>().join(", "))
+    let parts: Vec<_> = parts.into_iter().flatten().collect();
+    (!parts.is_empty()).then(|| parts.join(", "))
+}
+
+/// `a date, like "2027-03-04"`.
+pub(crate) fn like(Format { words, example, .. }: &Format) -> String {
+    format!("{words}, like \"{example}\"")
 }
 
 /// `1 to 200 characters`.

@@ -9,7 +9,7 @@ use super::size::SizeLimits;
 use super::{CheckedValue, echo, wording};
 use crate::contract::text::SECRET;
 use crate::contract::wording::Unit;
-use crate::contract::{Bounds, Failure, Field, Variant};
+use crate::contract::{Bounds, Failure, Field, OpaqueKind, Variant};
 
 /// Faults, and likewise repairs, past this many are only counted.
 const MAX_NOTES: usize = 20;
@@ -36,6 +36,8 @@ impl Default for Rules {
 pub(super) struct Mode {
     /// Whether slips are refused, and not repaired.
     pub is_strict: bool,
+    /// Whether the tool changes nothing.
+    pub is_read_only: bool,
     /// Whether to note every value, so that the call can be shown or recognised again.
     pub keeps_values: bool,
     /// Whether the tool has a secret anywhere, which malformed JSON text could hold.
@@ -53,37 +55,91 @@ pub struct Check<'a> {
     pub(super) depth: usize,
     /// How many newtypes it is inside.
     pub(super) newtypes: usize,
+    /// Inside an untagged enum, how much more may be read in trying variants.
+    pub(super) bytes_to_try: Option<usize>,
     pub(super) secrets: Vec<String>,
     /// What was sent for the fields of every object that is open, innermost last.
     pub(super) sent: Vec<Option<Value>>,
-    notes: Vec<(String, Note)>,
+    pub(super) notes: Vec<(String, Note)>,
     /// Notes that were made early, and belong at the end.
     pub(super) last_notes: std::ops::Range<usize>,
-    faults: usize,
-    repairs: usize,
+    pub(super) faults: usize,
+    pub(super) repairs: usize,
 }
 
-enum Note {
-    Fault { problem: Problem, of_key: bool },
+pub(super) enum Note {
+    Fault(Found),
     Repair(Repair),
+    /// A zero that was read as left out. In a call that fails anyway, it is one more fault.
+    Zero(Found),
     Default(Value),
-    Value { json: String, is_secret: bool },
+    Value {
+        json: String,
+        is_secret: bool,
+    },
+}
+
+/// A problem, and what its wording needs to know of the place.
+pub(super) struct Found {
+    pub problem: Problem,
+    /// Whether it is with the key of a map's entry, and not its value.
+    pub of_key: bool,
+    /// Whether it is with a field that may be left out.
+    pub is_optional: bool,
 }
 
 /// What is wrong with a value. Each `got` has been through [`echo`], so it is safe to show.
 pub(super) enum Problem {
     Missing(Box<Field>),
-    Type { expected: &'static str, got: String },
-    Range { bounds: Box<Bounds>, unit: Unit, got: String },
-    Unknown { nearest: Option<&'static str>, known: Vec<&'static str> },
+    /// The request lacks what a parameter is taken from.
+    NotSupplied,
+    /// `is_several` is set for a list of values where one is taken.
+    Type {
+        expected: &'static str,
+        got: String,
+        is_several: bool,
+    },
+    Range {
+        bounds: Box<Bounds>,
+        unit: Unit,
+        got: String,
+    },
+    Unknown {
+        nearest: Option<&'static str>,
+        known: Vec<&'static str>,
+    },
     Twice(&'static str),
-    Choice { allowed: Vec<&'static str>, got: String },
-    Pattern { pattern: &'static str, got: String },
+    Choice {
+        allowed: Vec<&'static str>,
+        got: String,
+    },
+    Pattern {
+        pattern: &'static str,
+        got: String,
+    },
     MissingTag(Vec<&'static str>),
-    Forms { variants: &'static [Variant], got: String },
+    Forms {
+        variants: &'static [Variant],
+        got: String,
+    },
+    Untagged {
+        variants: &'static [Variant],
+        got: String,
+    },
+    TooManyReadings,
     Repeated,
     Inexact,
-    Refused(String),
+    /// serde has refused it.
+    Refused {
+        kind: OpaqueKind,
+        got: String,
+        reason: String,
+    },
+    /// It is past a `max_bytes` that no valid value reaches.
+    TooLongFor {
+        kind: OpaqueKind,
+        got: String,
+    },
     BadCursor,
     TooLarge(usize),
     TooDeep(usize),
@@ -94,7 +150,12 @@ pub(super) enum Repair {
     /// Text was read as a value of this JSON type.
     Unquoted(&'static str),
     LeftOut,
-    Respelt(&'static str),
+    ZeroLeftOut,
+    /// One value was read as a list of it.
+    Listed,
+    /// An integer was read as its digits.
+    Quoted,
+    Respelt(String),
     Renamed(&'static str),
     Unwrapped,
 }
@@ -129,6 +190,7 @@ impl<'a> Check<'a> {
             in_key: false,
             depth: 0,
             newtypes: 0,
+            bytes_to_try: None,
             secrets: Vec::new(),
             sent: Vec::with_capacity(16),
             notes: Vec::new(),
@@ -143,16 +205,23 @@ impl<'a> Check<'a> {
     pub(super) fn fault<T>(&mut self, problem: impl FnOnce(&Self) -> Problem) -> Option<T> {
         self.faults += 1;
         if self.faults <= MAX_NOTES {
-            self.note(Note::Fault { problem: problem(self), of_key: self.in_key });
+            self.note(Note::Fault(self.found(problem(self))));
         }
         None
+    }
+
+    fn found(&self, problem: Problem) -> Found {
+        Found { problem, of_key: self.in_key, is_optional: false }
     }
 
     pub(super) fn mismatch<T>(&mut self, expected: &'static str, value: &Value) -> Option<T> {
         self.fault(|check| {
             let may_hold_secret = check.mode.has_secrets && matches!(expected, "object" | "array");
             let got = echo::typed_echo(value, check.in_secret || may_hold_secret);
-            Problem::Type { expected, got }
+            let is_one = |item| echo::type_name(item) == expected.replace("integer", "number");
+            let is_several =
+                value.as_array().is_some_and(|items| items.len() > 1 && items.iter().all(is_one));
+            Problem::Type { expected, got, is_several }
         })
     }
 
@@ -177,6 +246,41 @@ impl<'a> Check<'a> {
         }
     }
 
+    pub(super) fn respelt(&mut self, meant: &str) {
+        self.repair(Repair::Respelt(if self.in_secret { SECRET } else { meant }.to_owned()));
+    }
+
+    #[cold]
+    pub(super) fn zero_left_out(&mut self, problem: Problem) {
+        self.repairs += 1;
+        if self.repairs <= MAX_NOTES {
+            self.note(Note::Zero(self.found(problem)));
+        }
+    }
+
+    /// Takes over what another check has found, as far as there is room to list it.
+    pub(super) fn absorb(&mut self, other: Self) {
+        let mut faults = self.faults;
+        let mut repairs = self.repairs;
+        for (path, note) in other.notes {
+            let count = match note {
+                Note::Fault(_) => Some(&mut faults),
+                Note::Repair(_) | Note::Zero(_) => Some(&mut repairs),
+                Note::Default(_) | Note::Value { .. } => None,
+            };
+            if let Some(count) = count {
+                *count += 1;
+                if *count > MAX_NOTES {
+                    continue;
+                }
+            }
+            self.notes.push((path, note));
+        }
+        self.faults += other.faults;
+        self.repairs += other.repairs;
+        self.secrets.extend(other.secrets);
+    }
+
     pub(super) fn defaulted(&mut self, value: &Value) {
         let shown = if self.in_secret { SECRET.into() } else { value.clone() };
         self.note(Note::Default(shown));
@@ -198,6 +302,17 @@ impl<'a> Check<'a> {
     #[inline]
     pub(super) fn mark(&self) -> usize {
         self.notes.len()
+    }
+
+    /// Says of the faults since `mark` that are with `field` itself whether it may be left out.
+    pub(super) fn note_optional(&mut self, mark: usize, field: &Field) {
+        for (path, note) in &mut self.notes[mark..] {
+            if let Note::Fault(found) | Note::Zero(found) = note
+                && path.is_empty()
+            {
+                found.is_optional = !field.is_required();
+            }
+        }
     }
 
     /// Says that the notes since `mark` are about what lies at `step`.
@@ -245,6 +360,7 @@ impl<'a> Check<'a> {
     fn sort_notes(mut self) -> Result<Findings, Failure> {
         self.notes[self.last_notes.start..].rotate_left(self.last_notes.len());
         let mut faults = Vec::new();
+        let mut fault_count = self.faults;
         let mut findings = Findings {
             unlisted_repairs: self.repairs.saturating_sub(MAX_NOTES),
             secrets: self.secrets,
@@ -252,17 +368,25 @@ impl<'a> Check<'a> {
         };
         for (path, note) in self.notes {
             match note {
-                Note::Fault { problem, of_key } => {
-                    faults.push(wording::fault(&path, &problem, of_key))
+                Note::Zero(_) if self.faults == 0 => {
+                    findings.repairs.push(wording::repair(&path, &Repair::ZeroLeftOut));
                 }
+                Note::Zero(found) => {
+                    fault_count += 1;
+                    faults.push(wording::fault(&path, &found, self.mode));
+                }
+                Note::Fault(found) => faults.push(wording::fault(&path, &found, self.mode)),
                 Note::Repair(repair) => findings.repairs.push(wording::repair(&path, &repair)),
                 Note::Default(value) => findings.defaults.push((path, value)),
+                // A flattened value has no path, and shows in its members.
+                Note::Value { .. } if path.is_empty() => {}
                 Note::Value { json, is_secret } => {
                     findings.values.push(CheckedValue { path, json, is_secret });
                 }
             }
         }
-        match Failure::of_faults(faults, self.faults.saturating_sub(MAX_NOTES)) {
+        faults.truncate(MAX_NOTES);
+        match Failure::of_faults(faults, fault_count.saturating_sub(MAX_NOTES)) {
             Some(failure) => Err(failure),
             None => Ok(findings),
         }

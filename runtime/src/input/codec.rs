@@ -59,16 +59,34 @@ pub trait Codec<T> {
 pub struct Decoder<T> {
     pub(super) decode: fn(Value, &Bounds, &mut Check<'_>) -> Option<T>,
     pub(super) absent: fn(Injected<'_>) -> Option<T>,
+    /// The default of `#[serde(default)]`, and its JSON.
+    pub(super) default: Option<fn() -> (T, Value)>,
 }
 
 impl<T> Decoder<T> {
+    pub const fn new(
+        decode: fn(Value, &Bounds, &mut Check<'_>) -> Option<T>,
+        absent: fn(Injected<'_>) -> Option<T>,
+    ) -> Self {
+        Self { decode, absent, default: None }
+    }
+
     pub(crate) const fn required(decode: fn(Value, &Bounds, &mut Check<'_>) -> Option<T>) -> Self {
-        Self { decode, absent: |_| None }
+        Self::new(decode, |_| None)
+    }
+
+    #[must_use]
+    pub const fn or_default(self, default: fn() -> (T, Value)) -> Self {
+        Self { default: Some(default), ..self }
+    }
+
+    pub fn may_be_absent(&self) -> bool {
+        (self.absent)(Injected::NONE).is_some()
     }
 }
 
 impl<T: ToolInput> Decoder<T> {
-    pub(super) const NATIVE: Self = Self { decode: T::decode, absent: T::absent };
+    pub(super) const NATIVE: Self = Self::new(T::decode, T::absent);
 }
 
 /// The codec of a [`ToolInput`].
@@ -85,16 +103,21 @@ pub(super) fn optional<T, C: Codec<T>>(
     bounds: &Bounds,
     check: &mut Check<'_>,
 ) -> Option<Option<T>> {
-    // A schema without type arrays cannot say "or null", so a strict tool does not take it.
-    if value.is_null() && !check.mode.is_strict {
-        check.keep_value(|| "null".into());
-        return Some(None);
+    if value.is_null() {
+        // This is `Some(None)` for an `Option<Option<_>>`, whose schema offers `null`. That of an
+        // `Option` does not, so a strict tool refuses it.
+        let cleared = (C::DECODER.absent)(Injected::NONE);
+        if cleared.is_some() || !check.mode.is_strict {
+            check.keep_value(|| "null".into());
+            return Some(cleared);
+        }
     }
     (C::DECODER.decode)(value, bounds, check).map(Some)
 }
 
 impl<T: ToolInput> ToolInput for Option<T> {
     const SHAPE: Shape = Shape::Optional(&T::SHAPE);
+    const VARIANTS: &'static [Variant] = T::VARIANTS;
 
     fn decode(value: Value, bounds: &Bounds, check: &mut Check<'_>) -> Option<Self> {
         optional::<T, Native>(value, bounds, check)
@@ -114,6 +137,7 @@ macro_rules! converted {
     ($(for[$($generics:tt)*] $target:ty => $source:ty;)*) => {$(
         impl<$($generics)*> ToolInput for $target {
             const SHAPE: Shape = <$source>::SHAPE;
+            const VARIANTS: &'static [Variant] = <$source>::VARIANTS;
 
             fn decode(value: Value, bounds: &Bounds, check: &mut Check<'_>) -> Option<Self> {
                 <$source>::decode(value, bounds, check).map(Self::from)

@@ -8,12 +8,42 @@ use serde_json::{Map, Value};
 
 use super::check::{Problem, Repair, Step};
 use super::codec::optional;
+use super::left_out::WORDS_FOR_NOTHING;
 use super::{Check, Codec, Decoder, Native, ToolInput, quoted};
-use crate::contract::wording::Unit;
+use crate::contract::wording::{Unit, expected_type};
 use crate::contract::{Bounds, Shape};
 
 /// The codec of a collection whose items need the codec `C`, and whose keys need `K`.
 pub struct Each<C, K>(PhantomData<(C, K)>);
+
+/// The type of a list's items.
+struct Item<T> {
+    shape: &'static Shape,
+    decoder: Decoder<T>,
+}
+
+impl<T> Item<T> {
+    fn of<C: Codec<T>>() -> Self {
+        Self { shape: &C::SHAPE, decoder: C::DECODER }
+    }
+}
+
+/// Whether `value` cannot also be several items, no item, or a list that is badly written.
+fn is_one_item(value: &Value, item: &Shape, bounds: &Bounds) -> bool {
+    let expected = expected_type(item, bounds.each());
+    match value {
+        _ if expected == "array" => false,
+        Value::Null => false,
+        Value::Object(object) => !object.is_empty(),
+        Value::String(text) if expected == "object" && text.trim_start().starts_with('{') => true,
+        Value::String(text) => {
+            let may_separate =
+                |character: char| character.is_whitespace() || ",;|[".contains(character);
+            !WORDS_FOR_NOTHING.contains(&text.as_str()) && !text.contains(may_separate)
+        }
+        _ => true,
+    }
+}
 
 impl Check<'_> {
     /// The list or object that `value` is the JSON text of, or else `value` itself.
@@ -47,11 +77,24 @@ impl Check<'_> {
         }
     }
 
-    fn array(&mut self, value: Value) -> Option<Vec<Value>> {
-        match self.unquote(value, "array")? {
-            Value::Array(items) => Some(items),
-            other => self.mismatch("array", &other),
+    /// Takes a value that is no list for a list of one item, if it can only be that.
+    #[cold]
+    fn only_item<T>(&mut self, value: Value, bounds: &Bounds, item: &Item<T>) -> Option<T> {
+        if self.may_repair() && bounds.contains_count(1) && is_one_item(&value, item.shape, bounds)
+        {
+            // All that a fault shows of a list or an object is its type.
+            let shown = if value.is_object() { Map::new().into() } else { value.clone() };
+            let attempt = self.attempt(|check| (item.decoder.decode)(value, bounds.each(), check));
+            if !attempt.is_valid() {
+                return self.mismatch("array", &shown);
+            }
+            self.repair(Repair::Listed);
+            let mark = self.mark();
+            let decoded = self.adopt(attempt);
+            self.place(mark, Step::Index(0));
+            return decoded;
         }
+        self.mismatch("array", &value)
     }
 
     /// Decodes a list into what `new` makes. `keep` adds an item, and says whether it was new.
@@ -59,11 +102,20 @@ impl Check<'_> {
         &mut self,
         value: Value,
         bounds: &Bounds,
-        decoder: Decoder<T>,
+        item: Item<T>,
         new: impl FnOnce(usize) -> L,
         keep: impl Fn(&mut L, T) -> bool,
     ) -> Option<L> {
-        let items = self.array(value)?;
+        let items = match self.unquote(value, "array")? {
+            Value::Array(items) => items,
+            other => {
+                let only = self.only_item(other, bounds, &item)?;
+                let mut list = new(1);
+                keep(&mut list, only);
+                return Some(list);
+            }
+        };
+        let decoder = item.decoder;
         let mut is_valid = self.count_within(items.len(), bounds, Unit::Items).is_some();
         let count = items.len().min(bounds.max_count());
         if count == 0 {
@@ -147,7 +199,7 @@ macro_rules! collection {
 collection! {
     for[T] => Vec<T>, where[C: Codec<T>],
     Shape::List { item: &C::SHAPE, unique: false },
-    |value, bounds, check| check.items(value, bounds, C::DECODER, Vec::with_capacity, |list, item| {
+    |value, bounds, check| check.items(value, bounds, Item::of::<C>(), Vec::with_capacity, |list, item| {
         list.push(item);
         true
     })
@@ -162,13 +214,13 @@ collection! {
 collection! {
     for[T: Ord] => BTreeSet<T>, where[C: Codec<T>],
     Shape::List { item: &C::SHAPE, unique: true },
-    |value, bounds, check| check.items(value, bounds, C::DECODER, |_| BTreeSet::new(), BTreeSet::insert)
+    |value, bounds, check| check.items(value, bounds, Item::of::<C>(), |_| BTreeSet::new(), BTreeSet::insert)
 }
 
 collection! {
     for[T: Eq, Hash] with[S] => HashSet<T, S>, where[C: Codec<T>],
     Shape::List { item: &C::SHAPE, unique: true },
-    |value, bounds, check| check.items(value, bounds, C::DECODER, |_| HashSet::default(), HashSet::insert)
+    |value, bounds, check| check.items(value, bounds, Item::of::<C>(), |_| HashSet::default(), HashSet::insert)
 }
 
 collection! {
@@ -183,13 +235,19 @@ collection! {
     |value, bounds, check| check.entries(value, bounds, K::DECODER, C::DECODER)
 }
 
+impl<C: Codec<Value>, K: Codec<String>> Codec<Map<String, Value>> for Each<C, K> {
+    const SHAPE: Shape = Shape::Map { key: &K::SHAPE, value: &C::SHAPE };
+    const DECODER: Decoder<Map<String, Value>> = Decoder::required(|value, bounds, check| {
+        check.entries(value, bounds, K::DECODER, C::DECODER)
+    });
+}
+
 impl<T, C, K> Codec<Option<T>> for Each<C, K>
 where
     Self: Codec<T>,
 {
     const SHAPE: Shape = Shape::Optional(&<Self as Codec<T>>::SHAPE);
-    const DECODER: Decoder<Option<T>> =
-        Decoder { decode: optional::<T, Self>, absent: |_| Some(None) };
+    const DECODER: Decoder<Option<T>> = Decoder::new(optional::<T, Self>, |_| Some(None));
 }
 
 impl<T, C, K> Codec<Box<T>> for Each<C, K>
@@ -197,10 +255,10 @@ where
     Self: Codec<T>,
 {
     const SHAPE: Shape = <Self as Codec<T>>::SHAPE;
-    const DECODER: Decoder<Box<T>> = Decoder {
-        decode: |value, bounds, check| {
+    const DECODER: Decoder<Box<T>> = Decoder::new(
+        |value, bounds, check| {
             (<Self as Codec<T>>::DECODER.decode)(value, bounds, check).map(Box::new)
         },
-        absent: |injected| (<Self as Codec<T>>::DECODER.absent)(injected).map(Box::new),
-    };
+        |injected| (<Self as Codec<T>>::DECODER.absent)(injected).map(Box::new),
+    );
 }

@@ -4,9 +4,8 @@ use serde_json::{Map, Value};
 
 use super::check::{Problem, Repair, Step};
 use super::names::respelt;
-use super::{Check, Fields, ToolInput, echo};
-use crate::contract::text::SECRET;
-use crate::contract::{Derived, Form, Layout, Shape, Variant};
+use super::{Check, Decoder, Fields, ToolInput, echo};
+use crate::contract::{Bounds, Derived, Field, Form, Layout, Shape, Tagging, Variant};
 
 impl Shape {
     /// The shape of a type with the derive.
@@ -23,21 +22,20 @@ impl Shape {
     }
 }
 
+/// Generated code that builds the variant with this index from its fields.
+pub(super) type Build<T> = fn(usize, &mut Fields<'_, '_>) -> Option<T>;
+
 /// The variant that a value names, and the part of the value that holds its fields.
 struct Chosen {
     index: usize,
     content: Value,
-    /// The variant's name, if it is a key around the content.
+    /// The key around the content, if there is one.
     step: Option<&'static str>,
 }
 
 impl Check<'_> {
     /// Finds the variant, then lets `build` take its fields.
-    pub fn derived<T: ToolInput>(
-        &mut self,
-        value: Value,
-        build: fn(usize, &mut Fields<'_, '_>) -> Option<T>,
-    ) -> Option<T> {
+    pub fn derived<T: ToolInput>(&mut self, value: Value, build: Build<T>) -> Option<T> {
         let mut built = None;
         self.with_fields(value, &T::SHAPE, T::VARIANTS, &mut |index, fields| {
             built = build(index, fields);
@@ -56,27 +54,42 @@ impl Check<'_> {
         let Shape::Derived(derived) = shape else { return None };
         let Chosen { index, content, step } = match derived.layout {
             Layout::Struct | Layout::Newtype => Chosen { index: 0, content: value, step: None },
-            Layout::Enum { tag: Some(tag), .. } => self.tagged(value, tag, variants)?,
+            Layout::Enum { tagging: Tagging::Internal { tag }, .. } => {
+                self.tagged(value, tag, variants)?
+            }
+            Layout::Enum { tagging: Tagging::Adjacent { tag, content }, .. } => {
+                let chosen = self.tagged(value, tag, variants)?;
+                self.adjacent(chosen, content, shape, variants)?
+            }
             Layout::Enum { has_data, .. } => self.named(value, has_data, variants)?,
         };
-        let variant = &variants[index];
         let mark = self.mark();
-        let outcome = if variant.form == Form::Newtype {
-            self.newtype(content, variant, &mut |fields| build(index, fields))
-        } else {
-            self.object(content).map(|object| {
-                let mark = self.mark();
-                build(index, &mut Fields::of_object(object, variant.fields, self));
-                if self.mark() == mark && variant.form == Form::Struct {
-                    self.keep_value(|| "{}".into());
-                }
-            })
-        };
+        self.depth += usize::from(step.is_some());
+        let outcome = self.variant(&variants[index], content, &mut |fields| build(index, fields));
         if let Some(step) = step {
             self.depth -= 1;
             self.place(mark, Step::Name(step));
         }
         outcome
+    }
+
+    /// Lets `build` take the fields of `variant` from its content.
+    pub(super) fn variant(
+        &mut self,
+        variant: &'static Variant,
+        content: Value,
+        build: &mut dyn FnMut(&mut Fields<'_, '_>),
+    ) -> Option<()> {
+        if variant.form == Form::Newtype {
+            return self.newtype(content, variant, build);
+        }
+        let object = self.object(content)?;
+        let mark = self.mark();
+        build(&mut Fields::of_object(object, variant.fields, self));
+        if self.mark() == mark && variant.form == Form::Struct {
+            self.keep_value(|| "{}".into());
+        }
+        Some(())
     }
 
     fn newtype(
@@ -125,6 +138,28 @@ impl Check<'_> {
         Some(Chosen { index: index?, content: Value::Object(object), step: None })
     }
 
+    /// `{"type": "name", "key": content}`, once the tag has been taken from it.
+    fn adjacent(
+        &mut self,
+        chosen: Chosen,
+        key: &'static str,
+        shape: &Shape,
+        variants: &'static [Variant],
+    ) -> Option<Chosen> {
+        let variant = &variants[chosen.index];
+        if variant.form == Form::Unit {
+            return Some(chosen);
+        }
+        let field = match variant.newtype_field() {
+            Some(inner) => Field::new(key, "", *inner.shape.without_option(), inner.bounds),
+            None => Field::new(key, "", *shape, Bounds::NONE),
+        };
+        let object = self.object(chosen.content)?;
+        let undecoded = Decoder::required(|content, _, _| Some(content));
+        let content = Fields::of_object(object, &[field], self).take(undecoded)?;
+        Some(Chosen { index: chosen.index, content, step: Some(key) })
+    }
+
     /// `"name"`, or `{"name": content}` for a variant with data.
     fn named(
         &mut self,
@@ -142,7 +177,6 @@ impl Check<'_> {
             Value::Object(object) if has_data && object.len() == 1 => {
                 let (name, content) = object.into_iter().next()?;
                 let index = self.choice(name, variants, |variant| !is_unit(variant))?;
-                self.depth += 1;
                 Some(Chosen { index, content, step: Some(variants[index].name) })
             }
             other if has_data => {
@@ -164,11 +198,15 @@ impl Check<'_> {
         let index_of =
             |name: &str| variants.iter().position(|variant| variant.name == name && fits(variant));
         let mut index = index_of(&name);
+        let aliased = || {
+            let has_alias = |variant: &&Variant| variant.aliases.contains(&&*name) && fits(variant);
+            variants.iter().find(has_alias).map(|variant| variant.name)
+        };
         if index.is_none()
             && self.may_repair()
-            && let Some(meant) = respelt(&name, fitting())
+            && let Some(meant) = aliased().or_else(|| respelt(&name, fitting()))
         {
-            self.repair(Repair::Respelt(if self.in_secret { SECRET } else { meant }));
+            self.respelt(meant);
             index = index_of(meant);
         }
         let Some(index) = index else {

@@ -3,6 +3,7 @@
 //! [`Parameters::check`] is the way in. A [`Codec`] builds each value, [`Fields`] matches the
 //! members of an object to fields, and a [`Check`] collects every fault, repair and default.
 
+mod attempt;
 mod check;
 mod codec;
 mod collection;
@@ -10,6 +11,8 @@ mod derived;
 mod echo;
 mod fields;
 mod injected;
+mod left_out;
+mod members;
 mod names;
 mod opaque;
 mod paging;
@@ -17,6 +20,8 @@ mod parameters;
 mod quoted;
 mod scalar;
 mod size;
+mod startup;
+mod untagged;
 mod values;
 mod wording;
 
@@ -25,10 +30,12 @@ pub(crate) use check::Rules;
 pub use codec::{Borrowed, Codec, Decoder, Native, ToolInput};
 pub use collection::Each;
 pub(crate) use echo::key_echo;
-pub use fields::{Fields, trial};
+pub use fields::Fields;
 pub use injected::Injected;
 pub(crate) use names::nearest;
 pub use opaque::Opaque;
 pub use parameters::Arguments;
 pub(crate) use parameters::{Accepted, Parameters};
+pub(crate) use startup::parameter_problems;
+pub use startup::trial;
 pub(crate) use values::{CheckedValue, call_text};

@@ -1,4 +1,6 @@
-//! Types that only serde and schemars know: bounded by size, then left to serde.
+//! Values that serde decodes: those of a type that only it knows, and those of `deserialize_with`.
+
+use std::fmt::Display;
 
 use schemars::JsonSchema;
 use serde::de::value::Error;
@@ -6,10 +8,12 @@ use serde::de::{DeserializeOwned, Deserializer, Error as _, Visitor};
 use serde_json::Value;
 
 use super::check::{Problem, Repair};
-use super::{Check, Codec, Decoder, echo};
+use super::left_out::WORDS_FOR_NOTHING;
+use super::names::respelt;
+use super::{Check, Codec, Decoder, ToolInput, echo, quoted};
 use crate::contract::text::SECRET;
 use crate::contract::wording::Unit;
-use crate::contract::{Bounds, Shape};
+use crate::contract::{Bounds, Format, OpaqueKind, Presence, Shape};
 
 /// The codec of a type with `#[bounds(max_bytes = ..)]`.
 pub struct Opaque;
@@ -17,50 +21,154 @@ pub struct Opaque;
 impl<T: DeserializeOwned + JsonSchema> Codec<T> for Opaque {
     const SHAPE: Shape = Shape::Opaque {
         schema: |generator| generator.subschema_for::<T>(),
-        is_optional: || T::deserialize(Absent).is_ok(),
+        presence: presence::<T>,
     };
-    const DECODER: Decoder<T> = Decoder { decode, absent: |_| T::deserialize(Absent).ok() };
+    const DECODER: Decoder<T> = Decoder::new(decode, |_| T::deserialize(Nothing::Absent).ok());
 }
 
-fn decode<T: DeserializeOwned>(value: Value, bounds: &Bounds, check: &mut Check<'_>) -> Option<T> {
-    check.count_within(value.to_string().len(), bounds, Unit::Bytes)?;
-    let (value, decoded) = match T::deserialize(&value) {
+fn presence<T: DeserializeOwned>() -> Presence {
+    if T::deserialize(Nothing::Absent).is_err() {
+        Presence::Required
+    } else if T::deserialize(Nothing::Null).is_err() {
+        Presence::Optional
+    } else {
+        Presence::Nullable
+    }
+}
+
+fn kind<T: JsonSchema>() -> OpaqueKind {
+    OpaqueKind::of(|generator| generator.subschema_for::<T>())
+}
+
+fn decode<T: DeserializeOwned + JsonSchema>(
+    value: Value,
+    bounds: &Bounds,
+    check: &mut Check<'_>,
+) -> Option<T> {
+    let bytes = value.to_string().len();
+    if !bounds.contains_count(bytes) {
+        let kind = kind::<T>();
+        if kind.is_limited_by(bounds) {
+            check.count_within(bytes, bounds, Unit::Bytes)?;
+        }
+        return check.fault(|check| Problem::TooLongFor { kind, got: check.echo_opaque(&value) });
+    }
+    let cleared = if value.is_null() { T::deserialize(Nothing::Null).ok() } else { None };
+    let (value, decoded) = match cleared.map_or_else(|| T::deserialize(&value), Ok) {
         Ok(decoded) => (value, decoded),
         Err(error) => match value.as_str().filter(|_| check.may_repair()).and_then(reread) {
-            Some((Value::Null, decoded)) => {
+            Some((Reading::Nothing, decoded)) => {
                 check.repair(Repair::LeftOut);
                 (Value::Null, decoded)
             }
-            Some((parsed, decoded)) => {
+            Some((Reading::Name(name), decoded)) => {
+                check.respelt(&name);
+                (name.into(), decoded)
+            }
+            Some((Reading::Json(parsed), decoded)) => {
                 let kind = echo::type_name(&parsed);
                 (check.unquoted(parsed, kind)?, decoded)
             }
-            None => {
-                // serde quotes the value that it refuses.
-                let reason = if check.in_secret { SECRET.into() } else { error.to_string() };
-                return check.fault(|_| Problem::Refused(reason));
-            }
+            None => return check.refuse(&value, &error, kind::<T>),
         },
     };
-    if check.in_secret {
-        collect_secrets(&value, &mut check.secrets);
-    }
-    check.keep_value(|| {
-        let mut value = value;
-        value.sort_all_objects();
-        value.to_string()
-    });
+    check.keep_json(value);
     Some(decoded)
 }
 
-/// Reads text that the type refused as JSON, or as nothing if it is empty.
-fn reread<T: DeserializeOwned>(text: &str) -> Option<(Value, T)> {
-    if text.is_empty() {
-        return Some((Value::Null, T::deserialize(Absent).ok()?));
+/// Another way to take text that a type has refused.
+enum Reading {
+    Nothing,
+    /// The name of its enum that differs only in case and separators.
+    Name(String),
+    Json(Value),
+}
+
+fn reread<T: DeserializeOwned + JsonSchema>(text: &str) -> Option<(Reading, T)> {
+    if let OpaqueKind::Choices(names) = kind::<T>()
+        && let Some(name) = respelt(text, names.iter().map(String::as_str))
+    {
+        let decoded = T::deserialize(Value::from(name)).ok()?;
+        return Some((Reading::Name(name.to_owned()), decoded));
     }
-    let parsed: Value = serde_json::from_str(text).ok()?;
+    if WORDS_FOR_NOTHING.contains(&text) {
+        let absent = T::deserialize(Nothing::Absent).ok()?;
+        return (presence::<T>() == Presence::Optional).then_some((Reading::Nothing, absent));
+    }
+    let parsed = quoted::parse(text)?;
     let decoded = T::deserialize(&parsed).ok()?;
-    Some((parsed, decoded))
+    Some((Reading::Json(parsed), decoded))
+}
+
+impl Check<'_> {
+    /// For a field with `deserialize_with`. The value is checked as a `W`, the type that the
+    /// schema shows. Then `read`, the author's function, decodes it as it was sent.
+    pub fn read_with<W, T>(
+        &mut self,
+        value: Value,
+        bounds: &Bounds,
+        shown: Decoder<W>,
+        read: fn(&Value) -> Result<T, serde_json::Error>,
+    ) -> Option<T> {
+        // The function would not see a repair, and could pass over a key that was said to be read.
+        let mode = self.mode;
+        self.mode.is_strict |= value.is_object() || value.is_array();
+        let checked = (shown.decode)(value.clone(), bounds, self);
+        self.mode = mode;
+        checked?;
+        match read(&value) {
+            Ok(decoded) => Some(decoded),
+            Err(error) => self.refuse(&value, &error, || format_of(bounds)),
+        }
+    }
+
+    /// For a type with serde's `from` or `try_from`.
+    pub fn converted<S: ToolInput, T: TryFrom<S, Error: Display>>(
+        &mut self,
+        value: Value,
+        bounds: &Bounds,
+    ) -> Option<T> {
+        let shown = if value.is_object() || value.is_array() { Value::Null } else { value.clone() };
+        match T::try_from(S::decode(value, bounds, self)?) {
+            Ok(converted) => Some(converted),
+            Err(error) => self.refuse(&shown, &error, || format_of(bounds)),
+        }
+    }
+
+    fn refuse<T>(
+        &mut self,
+        value: &Value,
+        error: &dyn Display,
+        kind: impl FnOnce() -> OpaqueKind,
+    ) -> Option<T> {
+        self.fault(|check| {
+            // The error may quote the value that it refuses, or a part of it.
+            let reason = error.to_string();
+            let has_secret =
+                check.secrets.iter().any(|secret| !secret.is_empty() && reason.contains(secret));
+            let reason = if check.in_secret || has_secret { SECRET.into() } else { reason };
+            Problem::Refused { kind: kind(), got: check.echo_opaque(value), reason }
+        })
+    }
+
+    fn echo_opaque(&self, value: &Value) -> String {
+        echo::echo(value, self.in_secret)
+    }
+
+    /// Notes a value that is not taken apart: as a secret if it is one, and to be kept if values are.
+    pub(super) fn keep_json(&mut self, mut value: Value) {
+        if self.in_secret {
+            collect_secrets(&value, &mut self.secrets);
+        }
+        self.keep_value(|| {
+            value.sort_all_objects();
+            value.to_string()
+        });
+    }
+}
+
+fn format_of(bounds: &Bounds) -> OpaqueKind {
+    bounds.format.and_then(Format::named).map_or(OpaqueKind::Other, OpaqueKind::Format)
 }
 
 fn collect_secrets(value: &Value, secrets: &mut Vec<String>) {
@@ -73,10 +181,15 @@ fn collect_secrets(value: &Value, secrets: &mut Vec<String>) {
     }
 }
 
-/// What serde shows a field that is not there: only an `Option` accepts it.
-struct Absent;
+/// A deserializer that only an `Option` accepts.
+enum Nothing {
+    /// Gives `None`.
+    Absent,
+    /// Gives `Some(None)`, which takes an `Option<Option<_>>`.
+    Null,
+}
 
-impl<'de> Deserializer<'de> for Absent {
+impl<'de> Deserializer<'de> for Nothing {
     type Error = Error;
 
     fn deserialize_any<V: Visitor<'de>>(self, _: V) -> Result<V::Value, Error> {
@@ -84,7 +197,10 @@ impl<'de> Deserializer<'de> for Absent {
     }
 
     fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
-        visitor.visit_none()
+        match self {
+            Self::Absent => visitor.visit_none(),
+            Self::Null => visitor.visit_some(Self::Absent),
+        }
     }
 
     serde::forward_to_deserialize_any! {

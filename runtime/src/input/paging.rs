@@ -18,7 +18,9 @@ const MAX_CURSOR_LENGTH: i128 = 16_000;
 pub(super) fn parameters(contract: &Contract) -> Vec<Field> {
     let is_list = contract.output.is_list();
     let mut parameters = Vec::new();
-    if is_list && let Some(max) = contract.max_items {
+    if adds_limit(contract)
+        && let Some(max) = contract.max_items
+    {
         let default = Number::Int(contract.default_items.unwrap_or(max) as i128);
         let limit =
             Field::new(LIMIT, wording::LIMIT, usize::SHAPE, Bounds::between(1, max as i128));
@@ -39,20 +41,25 @@ pub(super) fn parameters(contract: &Contract) -> Vec<Field> {
     parameters
 }
 
+/// A tool that does not page may have a `limit` of its own.
+fn adds_limit(contract: &Contract) -> bool {
+    contract.output.is_list() && (contract.paging() != Paging::None || !contract.declares(LIMIT))
+}
+
 /// Decodes the [`parameters`], which must be the next of `fields`.
 pub(super) fn take_window(contract: &Contract, fields: &mut Fields<'_, '_>) -> Option<Window> {
     // A bad limit must not keep a bad offset from being reported too, so its `?` comes last.
-    let limit = if contract.output.is_list() {
+    let limit = if adds_limit(contract) {
         fields.take(Decoder::<usize>::NATIVE)
+    } else if contract.output.is_list() {
+        contract.max_items
     } else {
         Some(contract.max_bytes)
     };
     let start = match contract.paging() {
         Paging::None => Window::default(),
         Paging::Offset => Window::new(fields.take(Decoder::<Option<u64>>::NATIVE)?.unwrap_or(0), 0),
-        Paging::Cursor => {
-            fields.take(Decoder { decode: decode_cursor, absent: |_| Some(Window::default()) })?
-        }
+        Paging::Cursor => fields.take(Decoder::new(decode_cursor, |_| Some(Window::default())))?,
     };
     Some(Window { limit: limit?, ..start })
 }

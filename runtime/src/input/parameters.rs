@@ -9,6 +9,9 @@ use super::size::Extent;
 use super::{Check, Decoder, Fields, Injected, Rules, paging};
 use crate::contract::{Contract, Failure, Field, Paging, Window};
 
+/// What clients add to a tool without parameters, for providers that refuse an empty schema.
+const DUMMY_KEYS: [&str; 6] = ["_", "_dummy", "_noop", "_placeholder", "dummy", "random_string"];
+
 pub(crate) struct Parameters {
     contract: &'static Contract,
     /// The declared parameters, then those of paging.
@@ -16,6 +19,8 @@ pub(crate) struct Parameters {
     /// The most that valid arguments can take, if the bounds tell.
     extent: Option<Extent>,
     pub has_secrets: bool,
+    /// Whether the author has declared no parameter that the model sees.
+    takes_nothing: bool,
 }
 
 /// The arguments of a call, from which a tool's generated adapter takes each parameter in turn.
@@ -38,7 +43,14 @@ impl Parameters {
         fields.extend(paging::parameters(contract));
         let mut has_secrets = false;
         Field::walk(&fields, &mut |field| has_secrets |= field.secret);
-        Self { contract, extent: Extent::of_parameters(&fields), fields, has_secrets }
+        let takes_nothing = contract.parameters.iter().all(|field| field.member(0).is_none());
+        Self {
+            contract,
+            extent: Extent::of_parameters(&fields),
+            fields,
+            has_secrets,
+            takes_nothing,
+        }
     }
 
     /// Checks `arguments` while `adapter` decodes them. The failure names every fault.
@@ -57,6 +69,7 @@ impl Parameters {
         let has_cursor = self.contract.paging() == Paging::Cursor;
         let mode = Mode {
             is_strict: self.contract.strict,
+            is_read_only: self.contract.is_read_only(),
             keeps_values: keeps_values || has_cursor,
             has_secrets: self.has_secrets,
         };
@@ -77,7 +90,7 @@ impl Parameters {
     /// The arguments as an object, if they are one and are within the server's limits.
     fn members(&self, arguments: Value, check: &mut Check<'_>) -> Option<Map<String, Value>> {
         let limits = check.rules.size;
-        let members = match arguments {
+        let mut members = match arguments {
             Value::Object(members) => members,
             Value::Null => Map::new(),
             Value::String(text) if text.trim().is_empty() => Map::new(),
@@ -86,6 +99,9 @@ impl Parameters {
             }
             other => check.object(other)?,
         };
+        if self.takes_nothing && check.may_repair() {
+            members.retain(|key, _| !DUMMY_KEYS.contains(&key.as_str()));
+        }
         // Most tools' own bounds are tighter, and refuse sooner than a walk of the arguments would.
         if !limits.covers(self.extent)
             && let Err(problem) = limits.check(&members)

@@ -87,9 +87,19 @@ impl Check<'_> {
         Some(number)
     }
 
+    /// The text of an integer, for `or_integer`. A larger one may have been rounded on its way.
+    fn digits(&mut self, value: &Value, bounds: &Bounds) -> Option<String> {
+        let integer = value.as_i64().filter(|integer| integer.unsigned_abs() <= 1 << 53)?;
+        (bounds.or_integer && self.may_repair()).then(|| {
+            self.repair(Repair::Quoted);
+            integer.to_string()
+        })
+    }
+
     fn text(&mut self, value: Value, bounds: &Bounds) -> Option<String> {
-        let Value::String(text) = value else {
-            return self.mismatch("string", &value);
+        let text = match value {
+            Value::String(text) => text,
+            other => self.digits(&other, bounds).or_else(|| self.mismatch("string", &other))?,
         };
         // A character is one to four bytes, so most texts need no counting.
         if text.len() > bounds.max_count() || text.len().div_ceil(4) < bounds.min_count() {

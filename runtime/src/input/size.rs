@@ -78,6 +78,13 @@ impl SizeLimits {
     }
 }
 
+/// The size of `value`, counted as [`SizeLimits::check`] does.
+pub(super) fn measure(value: &Value) -> usize {
+    let mut left = usize::MAX;
+    _ = SizeLimits { bytes: usize::MAX, depth: usize::MAX }.value(value, 0, &mut left);
+    usize::MAX - left
+}
+
 /// The most that valid arguments can take, counted as [`SizeLimits::check`] does.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Extent {
@@ -94,7 +101,9 @@ impl Extent {
     fn of_fields(fields: &[Field], levels: usize) -> Option<Self> {
         let inside = fields.iter().try_fold(Self::default(), |sum, field| {
             let value = Self::of_shape(&field.shape, &field.bounds, levels)?;
-            Some(sum.beside(value.with_key(field.name.len())))
+            let key =
+                field.aliases.iter().fold(field.name.len(), |most, alias| most.max(alias.len()));
+            Some(sum.beside(value.with_key(key)))
         });
         Some(inside?.enclosed(1))
     }

@@ -1,9 +1,11 @@
 //! What is said about arguments that break their bounds, or were repaired.
 
-use super::check::{Problem, Repair};
+use super::check::{Found, Mode, Problem, Repair};
 use crate::contract::text::{one_line, sentence};
-use crate::contract::wording::{Unit, expected_type, limits, range};
-use crate::contract::{Bounds, Code, Derived, Failure, Fault, Form, Layout, Shape, Variant};
+use crate::contract::wording::{Unit, expected_type, like, limits, range};
+use crate::contract::{
+    Bounds, Code, Derived, Failure, Fault, Field, Form, Layout, OpaqueKind, Shape, Tagging, Variant,
+};
 
 pub(super) const LIMIT: &str = "Most items to return.";
 pub(super) const ITEM_OFFSET: &str = "Items to skip: the next_offset of the last reply.";
@@ -13,14 +15,25 @@ pub(super) const CURSOR: &str = "The next_cursor of the last reply.";
 /// The longest list of names, in bytes.
 const MAX_NAMES: usize = 400;
 
-/// `of_key` is set if the problem is with the key of a map's entry, and not its value.
-pub(super) fn fault(path: &str, problem: &Problem, of_key: bool) -> Fault {
+pub(super) fn fault(path: &str, found: &Found, mode: Mode) -> Fault {
     let path = one_line(path, 200);
-    let (code, what, fix) = explain(&path, problem);
+    let (code, what, mut fix) = explain(&path, &found.problem);
+    if let Problem::NotSupplied = found.problem {
+        return Fault { code, field: None, message: what, fix };
+    }
     if path.is_empty() {
+        let what = what.replacen("was refused", "were refused", 1);
         return Fault { code, field: None, message: format!("the arguments {what}"), fix };
     }
-    let subject = if of_key { "the key of field" } else { "field" };
+    if found.is_optional && !matches!(found.problem, Problem::BadCursor) {
+        // Without a filter, a write may reach more than was meant.
+        fix += if mode.is_read_only {
+            " Or leave it out."
+        } else {
+            " If you did not mean to set it, leave it out."
+        };
+    }
+    let subject = if found.of_key { "the key of field" } else { "field" };
     let message = format!("{subject} '{path}' {what}");
     Fault { code, field: Some(path.into_owned()), message, fix }
 }
@@ -34,6 +47,12 @@ fn explain(path: &str, problem: &Problem) -> (Code, String, String) {
             "is required".into(),
             format!("Retry with '{path}' set to {}.", wanted(&field.shape, &field.bounds)),
         ),
+        Problem::NotSupplied => (
+            Code::ExecDenied,
+            "the request lacks something that this tool needs, such as HTTP headers or a sign-in"
+                .into(),
+            "Tell the user that the tool cannot be used over this connection.".into(),
+        ),
         Problem::MissingTag(allowed) => (
             ParamMissing,
             "is required".into(),
@@ -44,11 +63,11 @@ fn explain(path: &str, problem: &Problem) -> (Code, String, String) {
             format!("are no JSON object, but {got}"),
             "Retry with an object that has a member for each parameter.".into(),
         ),
-        Problem::Type { expected, got } => (
-            ParamTypeMismatch,
-            format!("expected {expected}, got {got}"),
-            format!("Retry with {} value.", with_article(expected)),
-        ),
+        Problem::Type { expected, got, is_several } => {
+            let for_each = if *is_several { " It takes one: make a call for each." } else { "" };
+            let fix = format!("Retry with {} value.{for_each}", with_article(expected));
+            (ParamTypeMismatch, format!("expected {expected}, got {got}"), fix)
+        }
         Problem::Range { bounds, unit, got } => {
             let range = range(bounds, *unit);
             let fix = match unit {
@@ -73,10 +92,16 @@ fn explain(path: &str, problem: &Problem) -> (Code, String, String) {
             format!("does not allow {got}"),
             format!("Retry with one of: {}.", names(allowed)),
         ),
-        Problem::Forms { variants, got } => (
-            ParamInvalid,
-            format!("does not allow {got}"),
-            format!("Retry with one of: {}.", forms(variants)),
+        Problem::Forms { variants, got } => {
+            (ParamInvalid, no_form(path, got), format!("Retry with one of: {}.", forms(variants)))
+        }
+        Problem::Untagged { variants, got } => {
+            (ParamInvalid, no_form(path, got), format!("Retry with {}.", contents(variants)))
+        }
+        Problem::TooManyReadings => (
+            ParamOutOfRange,
+            "could be read in too many ways to check".into(),
+            "Retry with flatter data.".into(),
         ),
         Problem::Pattern { pattern, got } => (
             ParamInvalid,
@@ -91,11 +116,14 @@ fn explain(path: &str, problem: &Problem) -> (Code, String, String) {
             "is too large to be exact with a decimal point or an exponent".into(),
             "Retry with all of its digits and nothing else.".into(),
         ),
-        Problem::Refused(reason) => (
-            ParamInvalid,
-            format!("was refused: {}", one_line(reason, 200)),
-            "Retry with a value that fits its schema.".into(),
-        ),
+        Problem::Refused { kind, got, reason } => {
+            let (what, fix) = refusal(kind, got, Some(&one_line(reason, 200)));
+            (ParamInvalid, what, fix)
+        }
+        Problem::TooLongFor { kind, got } => {
+            let (what, fix) = refusal(kind, got, None);
+            (ParamOutOfRange, what, fix)
+        }
         Problem::BadCursor => (
             ParamInvalid,
             "is not a cursor that this tool gave".into(),
@@ -114,6 +142,28 @@ fn explain(path: &str, problem: &Problem) -> (Code, String, String) {
     }
 }
 
+fn no_form(path: &str, got: &str) -> String {
+    if path.is_empty() { "fit no single form".into() } else { format!("does not allow {got}") }
+}
+
+/// What is wrong with a value of a type that only serde knows, and the fix.
+fn refusal(kind: &OpaqueKind, got: &str, reason: Option<&str>) -> (String, String) {
+    match kind {
+        OpaqueKind::Format(format) => {
+            let reason = reason.map(|reason| format!(" ({reason})")).unwrap_or_default();
+            (format!("does not allow {got}{reason}"), format!("Retry with {}.", like(format)))
+        }
+        OpaqueKind::Choices(allowed) => {
+            let allowed: Vec<_> = allowed.iter().map(String::as_str).collect();
+            (format!("does not allow {got}"), format!("Retry with one of: {}.", names(&allowed)))
+        }
+        OpaqueKind::Other => (
+            format!("was refused: {}", reason.unwrap_or(got)),
+            "Retry with a value that fits its schema.".into(),
+        ),
+    }
+}
+
 pub(super) fn repair(path: &str, repair: &Repair) -> String {
     let path = one_line(path, 80);
     sentence(&match repair {
@@ -122,6 +172,11 @@ pub(super) fn repair(path: &str, repair: &Repair) -> String {
         }
         Repair::Unquoted(kind) => format!("'{path}' was text, read as {}", with_article(kind)),
         Repair::LeftOut => format!("'{path}' was empty, read as left out"),
+        Repair::ZeroLeftOut => {
+            format!("'{path}' was zero or empty, which it cannot be, read as left out")
+        }
+        Repair::Listed => format!("'{path}' was one value, read as a list of it"),
+        Repair::Quoted => format!("'{path}' was a number, read as text"),
         Repair::Respelt(value) => format!("'{path}' was read as '{value}'"),
         Repair::Renamed(name) => format!("The key '{path}' was read as '{name}'"),
         Repair::Unwrapped => format!("The wrapper '{path}' was removed"),
@@ -152,22 +207,74 @@ fn forms(variants: &[Variant]) -> String {
     one_line(&forms.collect::<Vec<_>>().join(", "), MAX_NAMES).into_owned()
 }
 
+/// The variants of an untagged enum: `an integer (1 to 9), or an object with from, to`.
+fn contents(variants: &[Variant]) -> String {
+    let contents = variants.iter().map(|variant| match (variant.form, variant.newtype_field()) {
+        (Form::Unit, _) => "null".to_owned(),
+        (_, None) => object_with(variant.fields),
+        // An untagged enum can hold itself, so this does not go into one.
+        (_, Some(inner)) => wanted_plainly(&inner.shape, &inner.bounds),
+    });
+    one_line(&contents.collect::<Vec<_>>().join("; or "), MAX_NAMES).into_owned()
+}
+
 /// `a string (1 to 200 characters)`.
 fn wanted(shape: &Shape, bounds: &Bounds) -> String {
+    match shape.on_wire(bounds).0 {
+        Shape::Derived(Derived {
+            layout: Layout::Enum { tagging: Tagging::Untagged, .. },
+            variants,
+            ..
+        }) => contents(variants()),
+        _ => wanted_plainly(shape, bounds),
+    }
+}
+
+fn wanted_plainly(shape: &Shape, bounds: &Bounds) -> String {
+    const ANYTHING: &str = "a value that fits its schema";
+
     let kind = with_article(expected_type(shape, bounds));
-    match (shape.on_wire(bounds).0, limits(shape, bounds)) {
-        (Shape::Derived(Derived { layout: Layout::Enum { tag: None, .. }, variants, .. }), _) => {
-            format!("one of: {}", forms(variants()))
-        }
-        (Shape::Derived(Derived { layout: Layout::Struct, variants, .. }), _) => {
-            let required = variants()[0].fields.iter().filter(|field| field.is_required());
-            match required.map(|field| field.name).collect::<Vec<_>>() {
-                fields if fields.is_empty() => kind,
-                fields => format!("{kind} with {}", names(&fields)),
+    match shape.on_wire(bounds).0 {
+        Shape::Derived(Derived { layout, variants, .. }) => match layout {
+            Layout::Struct => object_with(variants()[0].fields),
+            Layout::Enum { tagging: Tagging::External, .. } => {
+                format!("one of: {}", forms(variants()))
             }
+            Layout::Enum { tagging: Tagging::Untagged, .. } => ANYTHING.into(),
+            _ => kind,
+        },
+        Shape::Opaque { schema, .. } => match OpaqueKind::of(*schema) {
+            OpaqueKind::Format(format) => like(format),
+            OpaqueKind::Choices(allowed) => {
+                format!("one of: {}", one_line(&allowed.join(", "), MAX_NAMES))
+            }
+            OpaqueKind::Other => ANYTHING.into(),
+        },
+        _ => match limits(shape, bounds) {
+            Some(limits) => format!("{kind} ({limits})"),
+            None => kind,
+        },
+    }
+}
+
+/// `an object with from, to`, by the fields that are required.
+fn object_with(fields: &[Field]) -> String {
+    let mut required = Vec::new();
+    collect_required(fields, &mut required);
+    if required.is_empty() {
+        "an object".into()
+    } else {
+        format!("an object with {}", names(&required))
+    }
+}
+
+fn collect_required(fields: &[Field], required: &mut Vec<&'static str>) {
+    for field in fields.iter().filter(|field| field.is_required()) {
+        match (field.flattened, field.shape) {
+            (Some([only]), Shape::Derived(Derived { layout: Layout::Struct, .. })) => {
+                collect_required(only.fields, required);
+            }
+            _ => required.extend(field.member(0).map(|member| member.name)),
         }
-        (Shape::Opaque { .. }, _) => "a value that fits its schema".into(),
-        (_, Some(limits)) => format!("{kind} ({limits})"),
-        (_, None) => kind,
     }
 }

@@ -4,6 +4,7 @@
 mod connection;
 mod convert;
 mod documents;
+mod extractors;
 mod handle;
 mod handler;
 #[cfg(feature = "http")]

@@ -1,9 +1,12 @@
 //! The descriptions of a tool and of its parameters.
 
+use serde_json::Value;
+
 use crate::contract::text::{count, duration, sentence};
 use crate::contract::wording::limits;
 use crate::contract::{
-    Contract, Derived, Field, Keep, Layout, Literal, OutputKind, Paging, Shape, Timeout,
+    Contract, Derived, Field, Keep, Layout, Literal, OutputKind, Paging, Presence, Shape, Tagging,
+    Timeout,
 };
 
 /// Sections of a doc comment that are written for Rust programmers.
@@ -87,14 +90,15 @@ fn load(contract: &Contract) -> Option<String> {
 
 /// The doc comment, then the bounds and the default again, as some clients strip the keywords.
 pub(super) fn field_description(field: &Field) -> String {
-    let given = |word, literal: Option<Literal>| {
-        let value = literal?.to_json();
-        (!field.secret && !value.is_null()).then(|| format!("{word} {value}"))
+    let given = |word, value: Option<Value>| {
+        let value = value.filter(|value| !field.secret && !value.is_null())?;
+        Some(format!("{word} {value}"))
     };
     let facts = [
         limits(&field.shape, &field.bounds),
-        given("default", field.default),
-        given("e.g.", field.example),
+        (field.shape.presence() == Presence::Nullable).then(|| "null clears it".into()),
+        given("default", field.shown_default()),
+        given("e.g.", field.example.map(Literal::to_json)),
     ];
     let facts: Vec<_> = facts.into_iter().flatten().collect();
     let mut text = doc(field.doc);
@@ -105,7 +109,11 @@ pub(super) fn field_description(field: &Field) -> String {
         (Shape::List { item, .. }, bounds) => item.on_wire(bounds.each()).0,
         (shape, _) => shape,
     };
-    if let Shape::Derived(Derived { layout: Layout::Enum { tag: None, .. }, variants, .. }) = shape
+    if let Shape::Derived(Derived {
+        layout: Layout::Enum { tagging: Tagging::External, .. },
+        variants,
+        ..
+    }) = shape
     {
         let units = variants()
             .iter()

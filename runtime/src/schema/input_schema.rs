@@ -3,9 +3,12 @@
 
 use serde_json::{Value, json};
 
+use super::object::Object;
 use super::portable::{self, Direction};
 use super::{BoundKeywords, Schema, description, object};
-use crate::contract::{Bounds, Derived, Field, Form, Layout, Number, Shape, Variant, wording};
+use crate::contract::{
+    Bounds, Derived, Field, Form, Layout, Number, Presence, Shape, Tagging, Variant, wording,
+};
 
 /// The largest bound in a schema. A parser that reads numbers as doubles would change a larger one.
 const MAX_BOUND: i128 = 1 << 53;
@@ -14,49 +17,136 @@ const MAX_BOUND: i128 = 1 << 53;
 const MAX_LENGTH: i128 = 2_000;
 
 pub(super) fn input_schema(parameters: &[Field], keywords: BoundKeywords) -> Schema {
-    Writer { keywords, open_types: Vec::new() }.fields(parameters)
+    let mut writer = Writer { keywords, open_types: Vec::new(), depth: 0 };
+    let forms = writer.fields(parameters);
+    writer.one_of(forms)
 }
 
 struct Writer {
     keywords: BoundKeywords,
     /// The derived types that are being written, to see one recur.
     open_types: Vec<&'static str>,
+    /// How many members the schema at hand is inside.
+    depth: usize,
 }
 
 impl Writer {
-    fn fields(&mut self, fields: &[Field]) -> Schema {
-        let visible = || fields.iter().filter(|field| !field.shape.is_injected());
-        let properties: Schema =
-            visible().map(|field| (field.name.into(), self.field(field).into())).collect();
-        let required: Vec<_> =
-            visible().filter(|field| field.is_required()).map(|field| field.name).collect();
-        self.closed_object(properties, &required)
+    /// The forms of an object with these fields. At the root there is always one.
+    fn fields(&mut self, fields: &[Field]) -> Vec<Object> {
+        let mut forms = vec![Object::default()];
+        for field in fields.iter().filter(|field| !field.shape.is_injected()) {
+            let additions = match field.flattened {
+                None => vec![Object::with(field.name, self.field(field), field.is_required())],
+                Some(_) if self.depth == 0 => vec![Object::union(self.flattened(field))],
+                Some(_) => self.flattened(field),
+            };
+            forms = Object::product(forms, &additions);
+        }
+        forms
     }
 
-    fn closed_object(&self, properties: Schema, required: &[&str]) -> Schema {
-        let mut schema = object(json!({"type": "object", "properties": properties}));
-        if !required.is_empty() {
-            schema.insert("required".into(), required.into());
+    fn flattened(&mut self, field: &Field) -> Vec<Object> {
+        let Shape::Derived(derived) = field.shape.without_option() else {
+            let mut values = self.member(field.shape.item(), field.bounds.each());
+            describe(&mut values, field.doc, wording::limits(&field.shape, &field.bounds));
+            return vec![Object { others: Some(values), ..Object::default() }];
+        };
+        let variants = (derived.variants)();
+        let mut forms = match derived.layout {
+            Layout::Enum { tagging, .. } => self.variants(variants, tagging),
+            Layout::Struct | Layout::Newtype => self.fields(variants[0].fields),
+        };
+        if field.shape.is_optional() && field.needs_a_member() {
+            forms.push(Object::default());
         }
-        self.keyword(&mut schema, "additionalProperties", Some(false.into()));
+        forms
+    }
+
+    /// The forms of those variants that are objects.
+    fn variants(&mut self, variants: &[Variant], tagging: Tagging) -> Vec<Object> {
+        let mut all = Vec::new();
+        for variant in variants {
+            let tagged = |tag| {
+                Object::with(tag, object(json!({"type": "string", "enum": [variant.name]})), true)
+            };
+            let mut forms = match (tagging, variant.form) {
+                (Tagging::External, Form::Unit) => continue,
+                (Tagging::External, _) => {
+                    all.push(Object::with(variant.name, self.content(variant, variant.doc), true));
+                    continue;
+                }
+                (Tagging::Adjacent { tag, .. }, Form::Unit) => vec![tagged(tag)],
+                (Tagging::Adjacent { tag, content }, _) => {
+                    let content = Object::with(content, self.content(variant, ""), true);
+                    Object::product(vec![tagged(tag)], &[content])
+                }
+                (Tagging::Internal { tag }, _) => {
+                    let mut forms = Object::product(self.fields(variant.fields), &[tagged(tag)]);
+                    forms.iter_mut().for_each(|form| form.required.rotate_right(1));
+                    forms
+                }
+                (Tagging::Untagged, _) => self.fields(variant.fields),
+            };
+            for form in &mut forms {
+                form.doc = format!("{} {}", description::doc(variant.doc), form.doc).trim().into();
+            }
+            all.append(&mut forms);
+        }
+        all
+    }
+
+    fn one_of(&self, forms: Vec<Object>) -> Schema {
+        any_of(forms.into_iter().map(|form| self.close(form)))
+    }
+
+    fn close(&self, form: Object) -> Schema {
+        let mut schema = object(json!({"type": "object", "properties": form.properties}));
+        if !form.required.is_empty() {
+            schema.insert("required".into(), form.required.into());
+        }
+        let others = form.others.map_or(false.into(), Value::from);
+        self.keyword(&mut schema, "additionalProperties", Some(others));
+        let dependent = (!form.dependent.is_empty()).then(|| form.dependent.into());
+        self.keyword(&mut schema, "dependentRequired", dependent);
+        describe(&mut schema, &form.doc, None);
         schema
     }
 
     fn field(&mut self, field: &Field) -> Schema {
-        let mut schema = self.shape(&field.shape, &field.bounds);
+        let mut schema = self.member(&field.shape, &field.bounds);
+        if field.shape.presence() != Presence::Nullable
+            && !field.is_required()
+            && let Some(Value::Array(alternatives)) = schema.get_mut("anyOf")
+        {
+            // For such a field, `null` is no value but a way to leave it out.
+            alternatives.retain(|alternative| alternative["type"] != "null");
+        }
         schema.insert("description".into(), description::field_description(field).into());
         if !field.secret {
-            let default = field.default.map(|default| default.to_json());
-            self.keyword(&mut schema, "default", default.filter(|default| !default.is_null()));
+            self.keyword(&mut schema, "default", field.shown_default());
         }
         schema
     }
 
+    fn member(&mut self, shape: &Shape, bounds: &Bounds) -> Schema {
+        self.depth += 1;
+        let schema = self.shape(shape, bounds);
+        self.depth -= 1;
+        schema
+    }
+
     fn shape(&mut self, shape: &Shape, bounds: &Bounds) -> Schema {
+        let schema = self.non_null(shape.without_option(), bounds);
+        if shape.presence() == Presence::Nullable {
+            return any_of([schema, object(json!({"type": "null"}))].into_iter());
+        }
+        schema
+    }
+
+    fn non_null(&mut self, shape: &Shape, bounds: &Bounds) -> Schema {
         let typed = |name| object(json!({"type": name}));
         let mut schema;
         match shape {
-            Shape::Optional(inner) => return self.shape(inner, bounds),
             Shape::Derived(derived) => return self.derived(derived, bounds),
             Shape::Opaque { schema, .. } => {
                 return portable::schema(*schema, Direction::Input(self.keywords));
@@ -90,9 +180,7 @@ impl Writer {
                 schema = self.map(key, value, bounds);
                 self.lengths(&mut schema, ["minProperties", "maxProperties"], bounds);
             }
-            Shape::Bool | Shape::Context | Shape::Window | Shape::Unknown => {
-                schema = typed("boolean")
-            }
+            _ => schema = typed("boolean"),
         }
         schema
     }
@@ -120,55 +208,46 @@ impl Writer {
         }
         self.open_types.push(name);
         let schema = match derived.layout {
-            Layout::Struct | Layout::Newtype => self.content(&variants[0]),
-            Layout::Enum { tag: Some(tag), .. } => {
-                any_of(variants.iter().map(|variant| self.tagged(variant, tag)))
+            Layout::Struct => self.object(variants[0].fields),
+            Layout::Newtype => {
+                self.shape(&variants[0].fields[0].shape, &variants[0].fields[0].bounds)
             }
-            Layout::Enum { tag: None, .. } => {
+            Layout::Enum { tagging: Tagging::Untagged, .. } => {
+                any_of(variants.iter().map(|variant| self.content(variant, variant.doc)))
+            }
+            Layout::Enum { tagging, .. } => {
                 let names = derived.unit_names;
-                let units =
-                    (!names.is_empty()).then(|| object(json!({"type": "string", "enum": names})));
-                let with_data = variants.iter().filter(|variant| variant.form != Form::Unit);
-                any_of(units.into_iter().chain(with_data.map(|variant| self.keyed(variant))))
+                let units = (matches!(tagging, Tagging::External) && !names.is_empty())
+                    .then(|| object(json!({"type": "string", "enum": names})));
+                let objects = self.variants(variants, tagging);
+                any_of(units.into_iter().chain(objects.into_iter().map(|form| self.close(form))))
             }
         };
         self.open_types.pop();
         schema
     }
 
-    fn content(&mut self, variant: &Variant) -> Schema {
-        match variant.fields {
-            [inner] if variant.form == Form::Newtype => self.shape(&inner.shape, &inner.bounds),
-            fields => self.fields(fields),
-        }
+    fn object(&mut self, fields: &[Field]) -> Schema {
+        let forms = self.fields(fields);
+        self.one_of(forms)
     }
 
-    /// `{"name": content}`.
-    fn keyed(&mut self, variant: &Variant) -> Schema {
-        let mut content = self.content(variant);
-        let limits = match variant.fields {
-            [inner] if variant.form == Form::Newtype => {
-                wording::limits(&inner.shape, &inner.bounds)
-            }
-            _ => None,
+    /// What a variant holds, where that is a value of its own.
+    fn content(&mut self, variant: &Variant, doc: &str) -> Schema {
+        self.depth += 1;
+        let inner = variant.newtype_field();
+        let mut content = match inner {
+            Some(inner) => self.shape(&inner.shape, &inner.bounds),
+            None if variant.form == Form::Unit => object(json!({"type": "null"})),
+            None => self.object(variant.fields),
         };
-        describe(&mut content, variant.doc, limits);
-        self.closed_object(
-            Schema::from_iter([(variant.name.into(), content.into())]),
-            &[variant.name],
-        )
-    }
-
-    /// `{"tag": "name", ..content}`.
-    fn tagged(&mut self, variant: &Variant, tag: &str) -> Schema {
-        let mut schema = self.content(variant);
-        schema.entry("properties").or_insert(json!({}))[tag] =
-            json!({"type": "string", "enum": [variant.name]});
-        if let Value::Array(required) = schema.entry("required").or_insert(json!([])) {
-            required.insert(0, tag.into());
-        }
-        describe(&mut schema, variant.doc, None);
-        schema
+        self.depth -= 1;
+        describe(
+            &mut content,
+            doc,
+            inner.and_then(|inner| wording::limits(&inner.shape, &inner.bounds)),
+        );
+        content
     }
 
     fn lengths(&self, schema: &mut Schema, keywords: [&str; 2], bounds: &Bounds) {
@@ -195,12 +274,15 @@ fn recurrence(derived: &Derived, bounds: &Bounds) -> Schema {
     object(match shape.on_wire(bounds).0 {
         Shape::List { .. } => json!({"type": "array", "items": {}}),
         Shape::Derived(Derived {
-            layout: Layout::Enum { tag: None, .. },
+            layout: Layout::Enum { tagging: Tagging::External, .. },
             unit_names: names @ [_, ..],
             ..
         }) => {
             json!({"anyOf": [{"type": "string", "enum": names}, {"type": "object"}]})
         }
+        Shape::Derived(Derived {
+            layout: Layout::Enum { tagging: Tagging::Untagged, .. }, ..
+        }) => portable::any_json().into(),
         _ => json!({"type": "object"}),
     })
 }
@@ -213,9 +295,17 @@ fn describe(schema: &mut Schema, doc: &str, limits: Option<String>) {
     }
 }
 
+/// An alternative that is itself no more than alternatives is taken apart.
 fn any_of(alternatives: impl Iterator<Item = Schema>) -> Schema {
-    match <[Schema; 1]>::try_from(alternatives.collect::<Vec<_>>()) {
-        Ok([only]) => only,
+    let mut all = Vec::new();
+    for alternative in alternatives {
+        match alternative.get("anyOf") {
+            Some(Value::Array(inner)) if alternative.len() == 1 => all.extend_from_slice(inner),
+            _ => all.push(alternative.into()),
+        }
+    }
+    match <[Value; 1]>::try_from(all) {
+        Ok([only]) => object(only),
         Err(several) => object(json!({"anyOf": several})),
     }
 }

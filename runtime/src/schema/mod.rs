@@ -3,6 +3,7 @@
 mod contract_meta;
 mod description;
 mod input_schema;
+mod object;
 mod output_schema;
 mod portable;
 

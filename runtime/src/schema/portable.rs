@@ -30,7 +30,19 @@ pub(super) fn schema(schema_of: SchemaOf, direction: Direction) -> Schema {
     let root = schema_of(&mut generator);
     let mut rewriter =
         Rewriter { definitions: generator.definitions(), direction, open: Vec::new(), inlined: 0 };
-    rewriter.rewrite(root.as_value())
+    rewriter.value(root.as_value())
+}
+
+/// Allows what `{}` does. Clients send a value that has no type as text, and Vertex refuses it.
+pub(super) fn any_json() -> Schema {
+    object(json!({"anyOf": [
+        {"type": "object"},
+        {"type": "array", "items": {}},
+        {"type": "string"},
+        {"type": "number"},
+        {"type": "boolean"},
+        {"type": "null"},
+    ]}))
 }
 
 struct Rewriter<'a> {
@@ -42,6 +54,17 @@ struct Rewriter<'a> {
 }
 
 impl Rewriter<'_> {
+    /// The schema of a whole value, and not of a part that is merged into one.
+    fn value(&mut self, source: &Value) -> Schema {
+        let mut schema = self.rewrite(source);
+        let has_type =
+            ["type", "anyOf", "enum"].iter().any(|keyword| schema.contains_key(*keyword));
+        if !has_type && self.direction != Direction::Output {
+            schema.extend(any_json());
+        }
+        schema
+    }
+
     fn rewrite(&mut self, source: &Value) -> Schema {
         let mut schema = self.own_keywords(source);
         if let Some(reference) = source["$ref"].as_str() {
@@ -82,7 +105,7 @@ impl Rewriter<'_> {
         let properties = source["properties"].as_object().map(|properties| {
             properties
                 .iter()
-                .map(|(name, schema)| (name.clone(), Value::from(self.rewrite(schema))))
+                .map(|(name, schema)| (name.clone(), Value::from(self.value(schema))))
                 .collect()
         });
         keep("properties", properties);
@@ -91,13 +114,13 @@ impl Rewriter<'_> {
         let values =
             by_pattern.or(source.get("additionalProperties")).filter(|schema| schema.is_object());
         if self.direction != Direction::Input(BoundKeywords::LeftOut) {
-            keep("additionalProperties", values.map(|values| self.rewrite(values).into()));
+            keep("additionalProperties", values.map(|values| self.value(values).into()));
         }
         if let Some(parts) = source["prefixItems"].as_array() {
             let parts = parts.iter().map(|part| self.rewrite(part)).collect();
             keep("items", Some(self.any_of(parts).into()));
         } else {
-            keep("items", source.get("items").map(|items| self.rewrite(items).into()));
+            keep("items", source.get("items").map(|items| self.value(items).into()));
         }
 
         if self.direction == Direction::Input(BoundKeywords::Included) {

@@ -2,7 +2,10 @@
 
 use serde_json::{Map, Value, json};
 
-use crate::contract::{Bounds, Code, Derived, Field, Form, Layout, Number, Shape, Variant};
+use crate::contract::{
+    ANY_KEY, Bounds, Code, Derived, Field, Form, Layout, Number, OpaqueKind, Shape, Tagging,
+    Variant,
+};
 
 /// A type that holds itself is followed this deep.
 const MAX_DEPTH: usize = 4;
@@ -31,17 +34,25 @@ impl Case {
 
 pub(super) fn of_fields(fields: &[Field], depth: usize) -> Vec<Case> {
     let base = object(fields, depth);
-    let with = |name: &str, value| {
-        let mut object = base.clone();
-        object.insert(name.into(), value);
-        Value::Object(object)
-    };
-    let unknown = Case::new(0.into(), Some(Code::ParamUnknown));
-    let mut cases = vec![
-        Case::new(base.clone().into(), None),
-        unknown.inside("no_such_key", |value| with("no_such_key", value)),
-    ];
+    let mut cases = vec![Case::new(base.clone().into(), None)];
+    if !fields.iter().any(|field| field.has_member(ANY_KEY)) {
+        let unknown = Case::new(0.into(), Some(Code::ParamUnknown));
+        cases.push(unknown.inside("no_such_key", |value| with(&base, "no_such_key", value)));
+    }
+    cases.extend(of_members(fields, &base, depth));
+    cases
+}
+
+/// The cases of each field, in an object that is otherwise `base`.
+fn of_members(fields: &[Field], base: &Map<String, Value>, depth: usize) -> Vec<Case> {
+    let mut cases = Vec::new();
     for field in fields.iter().filter(|field| !field.shape.is_injected()) {
+        if let Some(variants) = field.flattened {
+            if let Shape::Derived(Derived { layout: Layout::Struct, .. }) = field.shape {
+                cases.extend(of_members(variants[0].fields, base, depth));
+            }
+            continue;
+        }
         if field.is_required() {
             let mut without = base.clone();
             without.remove(field.name);
@@ -51,10 +62,20 @@ pub(super) fn of_fields(fields: &[Field], depth: usize) -> Vec<Case> {
                 fault: Some(Code::ParamMissing),
             });
         }
-        let own = of_shape(&field.shape, &field.bounds, depth + 1).into_iter();
-        cases.extend(own.map(|case| case.inside(field.name, |value| with(field.name, value))));
+        let mut own = of_shape(&field.shape, &field.bounds, depth + 1);
+        // A read-only tool takes such a zero for "left out".
+        own.retain(|case| field.is_required() || !field.excludes_zero(&case.value));
+        let own = own.into_iter();
+        cases
+            .extend(own.map(|case| case.inside(field.name, |value| with(base, field.name, value))));
     }
     cases
+}
+
+fn with(base: &Map<String, Value>, name: &str, value: Value) -> Value {
+    let mut object = base.clone();
+    object.insert(name.into(), value);
+    object.into()
 }
 
 fn of_shape(shape: &Shape, bounds: &Bounds, depth: usize) -> Vec<Case> {
@@ -73,7 +94,7 @@ fn of_shape(shape: &Shape, bounds: &Bounds, depth: usize) -> Vec<Case> {
             cases.extend(edges(bounds, |number| Some(number.to_json())));
         }
         Shape::Text => {
-            cases.push(wrong_type(1.into()));
+            cases.push(wrong_type(if bounds.or_integer { true.into() } else { 1.into() }));
             let texts = edges(bounds, |count| Some("x".repeat(small(count)?).into()));
             // Only its author knows text that matches a pattern.
             cases.extend(texts.filter(|case| case.fault.is_some() || bounds.pattern.is_none()));
@@ -84,7 +105,8 @@ fn of_shape(shape: &Shape, bounds: &Bounds, depth: usize) -> Vec<Case> {
                     .map(|index| sample(item, bounds.each(), depth, index))
                     .collect::<Vec<_>>()
             };
-            cases.push(wrong_type(1.into()));
+            // Any value that could be one item would be repaired.
+            cases.push(wrong_type("no list".into()));
             cases.extend(edges(bounds, |count| Some(list(small(count)?).into())));
             let least = bounds.min_count();
             let most = bounds.max_count();
@@ -110,7 +132,20 @@ fn of_shape(shape: &Shape, bounds: &Bounds, depth: usize) -> Vec<Case> {
             cases.push(wrong_type(1.into()));
             cases.extend(of_fields(variants()[0].fields, depth));
         }
-        Shape::Derived(Derived { layout: Layout::Enum { tag: None, .. }, unit_names, .. }) => {
+        Shape::Derived(Derived {
+            layout: Layout::Enum { tagging: Tagging::Untagged, .. },
+            variants,
+            ..
+        }) => {
+            // What one variant refuses, another may take.
+            let samples = variants().iter().map(|form| variant(form, Tagging::Untagged, depth));
+            cases.extend(samples.map(|sample| Case::new(sample, None)));
+        }
+        Shape::Derived(Derived {
+            layout: Layout::Enum { tagging: Tagging::External, .. },
+            unit_names,
+            ..
+        }) => {
             cases.push(Case::new("no such variant".into(), Some(Code::ParamInvalid)));
             cases.extend(unit_names.iter().map(|name| Case::new((*name).into(), None)));
         }
@@ -153,11 +188,19 @@ fn small(count: Number) -> Option<usize> {
 /// The required fields, each with its example if it has one.
 fn object(fields: &[Field], depth: usize) -> Map<String, Value> {
     let required = fields.iter().filter(|field| field.is_required() && !field.shape.is_injected());
-    let value = |field: &Field| match field.example {
-        Some(example) => example.to_json(),
-        None => sample(&field.shape, &field.bounds, depth + 1, 0),
-    };
-    required.map(|field| (field.name.to_owned(), value(field))).collect()
+    let mut object = Map::new();
+    for field in required {
+        let levels = usize::from(field.flattened.is_none());
+        let value = match field.example {
+            Some(example) => example.to_json(),
+            None => sample(&field.shape, &field.bounds, depth + levels, 0),
+        };
+        match value {
+            Value::Object(members) if field.flattened.is_some() => object.extend(members),
+            value => _ = object.insert(field.name.to_owned(), value),
+        }
+    }
+    object
 }
 
 /// A value that is within bounds if one can be made up, and differs with `index` if it can.
@@ -186,32 +229,41 @@ fn sample(shape: &Shape, bounds: &Bounds, depth: usize, index: usize) -> Value {
         (Shape::Map { .. }, _) => map(shape, bounds, depth, least.min(MAX_COUNT)).into(),
         (
             Shape::Derived(Derived {
-                layout: Layout::Enum { tag: None, .. },
+                layout: Layout::Enum { tagging: Tagging::External, .. },
                 unit_names: names @ [_, ..],
                 ..
             }),
             _,
         ) => names[index % names.len()].into(),
-        (Shape::Derived(Derived { layout, variants, .. }), _) => {
-            variant(&variants()[0], *layout, depth)
+        (Shape::Derived(Derived { layout: Layout::Enum { tagging, .. }, variants, .. }), _) => {
+            variant(&variants()[0], *tagging, depth)
         }
+        (Shape::Derived(Derived { variants, .. }), _) => object(variants()[0].fields, depth).into(),
+        (Shape::Opaque { schema, .. }, _) => match OpaqueKind::of(*schema) {
+            OpaqueKind::Format(format) => format.example.into(),
+            OpaqueKind::Choices(names) => names[index % names.len()].as_str().into(),
+            OpaqueKind::Other => json!({}),
+        },
         _ => json!({}),
     }
 }
 
-fn variant(variant: &Variant, layout: Layout, depth: usize) -> Value {
-    let mut content = match variant.fields {
-        [inner] if variant.form == Form::Newtype => {
-            sample(&inner.shape, &inner.bounds, depth + 1, 0)
-        }
-        fields => object(fields, depth).into(),
+fn variant(variant: &Variant, tagging: Tagging, depth: usize) -> Value {
+    let mut content = match variant.newtype_field() {
+        Some(inner) => sample(&inner.shape, &inner.bounds, depth + 1, 0),
+        None => object(variant.fields, depth).into(),
     };
-    match layout {
-        Layout::Enum { tag: Some(tag), .. } => content[tag] = variant.name.into(),
-        Layout::Enum { tag: None, .. } => return json!({variant.name: content}),
-        Layout::Struct | Layout::Newtype => {}
+    match (tagging, variant.form) {
+        (Tagging::External, _) => json!({variant.name: content}),
+        (Tagging::Internal { tag }, _) => {
+            content[tag] = variant.name.into();
+            content
+        }
+        (Tagging::Adjacent { tag, .. }, Form::Unit) => json!({tag: variant.name}),
+        (Tagging::Adjacent { tag, content: key }, _) => json!({tag: variant.name, key: content}),
+        (Tagging::Untagged, Form::Unit) => Value::Null,
+        (Tagging::Untagged, _) => content,
     }
-    content
 }
 
 fn map(shape: &Shape, bounds: &Bounds, depth: usize, count: usize) -> Map<String, Value> {

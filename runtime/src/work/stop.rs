@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::time::Instant;
 
 use tokio::sync::Notify;
+use tokio_util::sync::CancellationToken;
 
 use super::wording;
 use crate::contract::{Contract, Failure};
@@ -43,6 +44,8 @@ pub(crate) struct StopSignal {
     reason: OnceLock<StopReason>,
     asked: Notify,
     is_seen_by_body: AtomicBool,
+    /// For a body that hears of a stop as rmcp's tools do.
+    token: OnceLock<CancellationToken>,
     /// When it will be raised at the latest. Set when the work starts.
     pub deadline: OnceLock<Instant>,
 }
@@ -52,8 +55,18 @@ impl StopSignal {
     pub(crate) fn ask(&self, reason: StopReason) -> StopReason {
         if self.reason.get().is_none() && self.reason.set(reason).is_ok() {
             self.asked.notify_waiters();
+            if let Some(token) = self.token.get() {
+                // Nothing shows whether a body has looked at its token, so it is taken to have.
+                self.is_seen_by_body.fetch_or(reason != StopReason::BodyEnded, SeqCst);
+                token.cancel();
+            }
         }
         self.reason.get().copied().unwrap_or(reason)
+    }
+
+    /// A token that is cancelled when the signal is raised. Ask for it before the work starts.
+    pub(crate) fn token(&self) -> CancellationToken {
+        self.token.get_or_init(CancellationToken::new).child_token()
     }
 
     pub(crate) fn is_asked(&self) -> bool {

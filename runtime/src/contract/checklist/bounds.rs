@@ -56,18 +56,26 @@ pub const fn check_bound(
     }
 }
 
-/// Checks that `pattern = pattern_text` is on text.
+/// Checks that `key`, which is `pattern` or `or_integer`, is on text.
 #[track_caller]
-pub const fn check_pattern(field: &Field, path: &[Step], pattern_text: &str) {
+pub const fn check_text_key(field: &Field, path: &[Step], key: &str, entry_text: &str) {
     if let Some(level) = Level::find(field, path)
         && !matches!(level.shape, Shape::Text)
     {
         fail(
-            "`pattern` applies only to text, which `{}` is not\n\
-             help: remove `pattern = {}`\n\
+            "`{}` applies only to text, which `{}` is not\n\
+             help: remove `{}`\n\
              note: for the items of a list, it goes inside each(..)",
-            &[field.name, pattern_text],
+            &[key, field.name, entry_text],
         );
+    }
+}
+
+/// Checks the lengths of a `text(..)`.
+#[track_caller]
+pub const fn check_text_lengths(min: i128, max: i128) {
+    if min < 0 || max < min {
+        fail("no text has such a length\nhelp: write `text(min_len = 1, max_len = 200)`", &[]);
     }
 }
 

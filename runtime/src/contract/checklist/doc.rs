@@ -16,11 +16,14 @@ pub const fn check_tool_doc(name: &str, doc: &str) {
 }
 
 /// Checks that the doc comment of the field `name` is not blank, unless the server supplies its
-/// value. `field` is `None` if it is generic.
+/// value or it is flattened. `field` is `None` if it is generic.
 #[track_caller]
 pub const fn check_field_doc(name: &str, doc: &str, field: Option<&Field>) {
-    let is_injected = matches!(field, Some(field) if field.shape.without_option().is_injected());
-    if is_blank(doc) && !is_injected {
+    let is_shown = match field {
+        Some(field) => !field.shape.without_option().is_injected() && field.flattened.is_none(),
+        None => true,
+    };
+    if is_blank(doc) && is_shown {
         fail(
             "`{}` has no doc comment, so a model cannot tell what to send\n\
              help: add `/// What it is for.` above it",

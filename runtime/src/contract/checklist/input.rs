@@ -1,14 +1,19 @@
 //! Checks that a model can send a value for a field at all.
 //!
-//! It cannot send a `Context` or a `Window`. Those are "injected": the server supplies them.
+//! It cannot send a `Context`, a `Window` or a part of the request. Those are "injected": the server supplies them.
 
+use super::flatten::check_flattenable;
 use super::message::fail;
-use crate::contract::{Derived, Field, Layout, Shape};
+use crate::contract::{Derived, Field, Layout, Shape, Tagging};
 
 /// Checks that the field's type, and every type inside it, can be decoded from JSON.
+/// `is_variant` marks the one field of a variant, which counts as flattened but may be anything.
 #[track_caller]
-pub const fn check_decodable(field: &Field) {
+pub const fn check_decodable(field: &Field, is_variant: bool) {
     let mut shape = &field.shape;
+    if field.flattened.is_some() && !is_variant {
+        check_flattenable(field);
+    }
     if let Shape::Unknown = shape {
         fail(
             "the type of `{}` cannot be read from arguments\n\
@@ -42,7 +47,10 @@ const fn can_be_object_key(shape: &Shape) -> bool {
     match shape {
         Shape::Text | Shape::Integer { .. } | Shape::Opaque { .. } => true,
         Shape::Derived(derived) => {
-            matches!(derived.layout, Layout::Newtype | Layout::Enum { tag: None, has_data: false })
+            matches!(
+                derived.layout,
+                Layout::Newtype | Layout::Enum { tagging: Tagging::External, has_data: false }
+            )
         }
         _ => false,
     }
@@ -59,7 +67,7 @@ pub const fn check_not_injected(field: &Field) {
 #[track_caller]
 const fn refuse_injected(field: &Field) -> ! {
     fail(
-        "`{}` holds a `Context` or a `Window`, which no model can send\n\
+        "`{}` holds what the server supplies, such as a `Context`, which no model can send\n\
          help: take it as a parameter of the tool, with nothing around it",
         &[field.name],
     );
@@ -78,10 +86,10 @@ pub const fn check_tagged_newtype(field: &Field, type_text: &str) {
     }
 }
 
-/// Reports a parameter that is a pattern and not a name, unless it is injected.
+/// Reports a parameter that is a pattern and not a name, unless the model never sees its name.
 #[track_caller]
 pub const fn missing_name(field: &Field, suggestion: &str) {
-    if !field.shape.is_injected() {
+    if !field.shape.is_injected() && field.flattened.is_none() {
         fail(
             "a parameter needs a plain name for the model to call it by\n\
              help: write `{}`\n\

@@ -43,9 +43,8 @@ impl Step {
     /// The part of `shape` that the step leads to, without any `Option` around it.
     pub(super) const fn apply(self, shape: &Shape) -> Option<&Shape> {
         match (self, shape) {
-            (Self::Each, Shape::List { item, .. }) => Some(item.without_option()),
-            (Self::Each, Shape::Map { value, .. }) => Some(value.without_option()),
-            (Self::MapKeys, Shape::Map { key, .. }) => Some(key.without_option()),
+            (Self::Each, Shape::List { .. } | Shape::Map { .. }) => Some(shape.item()),
+            (Self::MapKeys, Shape::Map { .. }) => Some(shape.key()),
             _ => None,
         }
     }

@@ -3,7 +3,7 @@
 use super::message::{Message, fail};
 use super::number::{at_least, at_most, clamp_to_shape, fits_shape, round_down};
 use super::text::{count_chars, is_one_of};
-use crate::contract::{Bounds, Derived, Field, Layout, Literal, Number, Shape};
+use crate::contract::{Bounds, Derived, Field, Layout, Literal, Number, Shape, Tagging};
 
 /// Checks `default = value_text`.
 #[track_caller]
@@ -52,10 +52,16 @@ const fn check_literal(field: &Field, literal: Literal, key: &str, value_text: &
 const fn is_accepted(literal: Literal, shape: &Shape, bounds: &Bounds) -> bool {
     let shape = shape.without_option();
     match (literal, shape) {
-        (_, Shape::Context | Shape::Window) => false,
-        (Literal::Computed(_), _)
+        _ if shape.is_injected() => false,
+        (Literal::Computed(_) | Literal::Serde(_), _)
         | (_, Shape::Opaque { .. } | Shape::Unknown)
         | (_, Shape::Derived(Derived { layout: Layout::Newtype, .. }))
+        | (
+            _,
+            Shape::Derived(Derived {
+                layout: Layout::Enum { tagging: Tagging::Untagged, .. }, ..
+            }),
+        )
         | (Literal::Bool(_), Shape::Bool) => true,
         (Literal::Number(number), Shape::Integer { .. } | Shape::Float { .. }) => {
             fits_shape(number, shape) && is_within(literal, bounds)
@@ -98,16 +104,18 @@ pub(super) const fn measure(literal: Literal) -> Option<Number> {
         Literal::Number(number) => Some(number),
         Literal::Text(text) => Some(Number::Int(count_chars(text) as i128)),
         Literal::List(items) => Some(Number::Int(items.len() as i128)),
-        Literal::Bool(_) | Literal::Computed(_) => None,
+        Literal::Bool(_) | Literal::Computed(_) | Literal::Serde(_) => None,
     }
 }
 
 /// The strings that stand for the unit variants of an enum without a tag. Other shapes have none.
 const fn choices(shape: &Shape) -> &'static [&'static str] {
     match shape {
-        Shape::Derived(Derived { layout: Layout::Enum { tag: None, .. }, unit_names, .. }) => {
-            unit_names
-        }
+        Shape::Derived(Derived {
+            layout: Layout::Enum { tagging: Tagging::External, .. },
+            unit_names,
+            ..
+        }) => unit_names,
         _ => &[],
     }
 }

@@ -4,7 +4,7 @@ use super::bound_key::BoundKey;
 use super::level::{Level, Step, default_measure};
 use super::message::{Message, fail};
 use super::number::{at_least, at_most, clamp_to_shape};
-use crate::contract::{Bounds, Field, Number, Shape};
+use crate::contract::{Field, Number, Shape};
 
 /// Which parts of one level the author wrote, whether they are valid or not.
 #[derive(Clone, Copy)]
@@ -48,7 +48,8 @@ pub const fn check_bounds_complete(field: &Field, path: &[Step], written: Writte
     fail("`{}` has no bounds\nhelp: add `#[bounds({})]` above it", &[field.name, missing.as_str()]);
 }
 
-/// Writes the keys that a level lacks, with values that agree with its other bound and its default.
+/// Writes the keys that a level has neither written nor inherited, with values that agree with its
+/// other bound and its default.
 const fn push_missing_keys(
     message: &mut Message,
     level: &Level<'_>,
@@ -57,6 +58,7 @@ const fn push_missing_keys(
 ) {
     let Level { shape, bounds } = *level;
     if !written.lower
+        && bounds.min.is_none()
         && let Some(key) = BoundKey::lower_of(shape)
     {
         let usual = clamp_to_shape(key.usual_value(), shape);
@@ -64,6 +66,7 @@ const fn push_missing_keys(
         push_bound(message, key, clamp_to_shape(at_most(value, default), shape));
     }
     if !written.upper
+        && bounds.max.is_none()
         && let Some(key) = BoundKey::upper_of(shape)
     {
         let usual = key.usual_value();
@@ -73,12 +76,12 @@ const fn push_missing_keys(
     if !written.map_keys
         && let Some(key_shape) = Step::MapKeys.apply(shape)
     {
-        push_level(message, "keys(", key_shape);
+        push_level(message, "keys(", &Level { shape: key_shape, bounds: bounds.keys() });
     }
     if !written.each
         && let Some(item_shape) = Step::Each.apply(shape)
     {
-        push_level(message, "each(", item_shape);
+        push_level(message, "each(", &Level { shape: item_shape, bounds: bounds.each() });
     }
 }
 
@@ -93,11 +96,13 @@ const fn push_bound(message: &mut Message, key: BoundKey, value: i128) {
     message.push_int(value);
 }
 
-/// Writes a whole `each(..)` or `keys(..)`, if `shape` needs bounds.
-const fn push_level(message: &mut Message, opening: &str, shape: &Shape) {
-    if BoundKey::upper_of(shape).is_some() {
+/// Writes a whole `each(..)` or `keys(..)`, if that level lacks a key.
+const fn push_level(message: &mut Message, opening: &str, level: &Level<'_>) {
+    let mut keys = Message::new();
+    push_missing_keys(&mut keys, level, Written::NOTHING, None);
+    if !keys.is_empty() {
         message.push_entry(opening);
-        push_missing_keys(message, &Level { shape, bounds: &Bounds::NONE }, Written::NOTHING, None);
+        message.push(keys.as_str());
         message.push(")");
     }
 }
@@ -105,6 +110,7 @@ const fn push_level(message: &mut Message, opening: &str, shape: &Shape) {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::contract::Bounds;
 
     const I32: Shape = Shape::Integer { min: i32::MIN as i128, max: i32::MAX as i128 };
     const U8: Shape = Shape::Integer { min: 0, max: 255 };

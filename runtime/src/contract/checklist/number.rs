@@ -3,7 +3,7 @@
 use crate::contract::{Number, Shape};
 
 /// A whole number that is not below `number`. A `Float` is taken to have a fraction.
-pub(super) const fn round_up(number: Number) -> i128 {
+pub(crate) const fn round_up(number: Number) -> i128 {
     match number {
         Number::Int(int) => int,
         Number::Float(float) if float > 0.0 => (float as i128).saturating_add(1),
@@ -12,7 +12,7 @@ pub(super) const fn round_up(number: Number) -> i128 {
 }
 
 /// A whole number that is not above `number`. A `Float` is taken to have a fraction.
-pub(super) const fn round_down(number: Number) -> i128 {
+pub(crate) const fn round_down(number: Number) -> i128 {
     match number {
         Number::Int(int) => int,
         Number::Float(float) if float < 0.0 => (float as i128).saturating_sub(1),
@@ -41,7 +41,7 @@ pub(super) const fn at_most(value: i128, ceiling: Option<Number>) -> i128 {
 }
 
 /// The nearest number to `value` that can bound the shape.
-pub(super) const fn clamp_to_shape(value: i128, shape: &Shape) -> i128 {
+pub(crate) const fn clamp_to_shape(value: i128, shape: &Shape) -> i128 {
     match *shape {
         Shape::Integer { min, max } => clamp(value, min, max),
         Shape::Float { .. } => clamp(value, i64::MIN as i128, i64::MAX as i128),
@@ -60,7 +60,7 @@ const fn clamp(value: i128, min: i128, max: i128) -> i128 {
 }
 
 /// Whether `number` can bound the shape: as a value of a number type, or as a count for any other.
-pub(super) const fn fits_shape(number: Number, shape: &Shape) -> bool {
+pub(crate) const fn fits_shape(number: Number, shape: &Shape) -> bool {
     if let Shape::Float { max } = *shape {
         return number.as_f64().abs() <= max;
     }

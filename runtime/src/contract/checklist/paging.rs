@@ -3,7 +3,7 @@
 use super::message::fail;
 use super::return_type::has_valid_return_type;
 use super::text::equal;
-use crate::contract::{Contract, OutputKind, Paging, Shape};
+use crate::contract::{Contract, Field, OutputKind, Paging, Shape};
 
 /// Checks that the tool can page as its `paging = ..` says.
 #[track_caller]
@@ -41,14 +41,18 @@ pub const fn check_paging(contract: &Contract, entry_text: &str) {
 #[track_caller]
 pub const fn check_parameter_against_paging(contract: &Contract, name: &str) {
     let mut parameters = contract.parameters;
+    // One change ends every clash, so only the first is reported.
+    let mut is_first_clash = true;
     while let [parameter, rest @ ..] = parameters {
+        let clash = clash_with_paging(contract, parameter);
         if equal(parameter.name, name) {
-            match parameter.shape {
-                Shape::Context => {}
-                Shape::Window => check_window(contract, name),
-                _ => check_name_is_free(contract, name),
+            match (parameter.shape, clash) {
+                (Shape::Window, _) => check_window(contract, name),
+                (_, Some(key)) if is_first_clash => refuse_clash(contract, key),
+                _ => {}
             }
         }
+        is_first_clash &= clash.is_none();
         parameters = rest;
     }
 }
@@ -66,25 +70,36 @@ const fn check_window(contract: &Contract, name: &str) {
 }
 
 #[track_caller]
-const fn check_name_is_free(contract: &Contract, name: &str) {
-    if is_added_by_paging(contract, name) {
+const fn refuse_clash(contract: &Contract, key: &str) {
+    if contract.paging.is_none() {
         fail(
             "`{}` clashes with the parameter that paging adds\n\
-             help: write `own_{}`\n\
-             note: to read the generated one, drop this parameter and take a Window",
-            &[name, name],
+             help: add `paging = none` inside truncate(..)\n\
+             note: the function then pages by itself; or drop the parameter, and take a Window",
+            &[key],
         );
     }
+    fail(
+        "`{}` clashes with the parameter that paging adds\n\
+         help: remove the parameter, and read the generated one from a `Window`\n\
+         note: with paging = none, the function pages by itself",
+        &[key],
+    );
 }
 
-const fn is_added_by_paging(contract: &Contract, name: &str) -> bool {
-    if equal(name, "limit") {
-        return contract.output.is_list();
-    }
-    match contract.paging() {
-        Paging::Offset => equal(name, "offset"),
-        Paging::Cursor => equal(name, "cursor"),
-        Paging::None => false,
+/// A key of `parameter` that paging adds too. A tool that does not page may have its own `limit`.
+const fn clash_with_paging(contract: &Contract, parameter: &Field) -> Option<&'static str> {
+    let position = match contract.paging() {
+        Paging::Offset => "offset",
+        Paging::Cursor => "cursor",
+        Paging::None => return None,
+    };
+    if contract.output.is_list() && parameter.accepts_key("limit") {
+        Some("limit")
+    } else if parameter.accepts_key(position) {
+        Some(position)
+    } else {
+        None
     }
 }
 

@@ -1,6 +1,7 @@
 //! The operations on strings that the standard library does not offer in a `const fn`.
 
-pub(super) const fn equal(left: &str, right: &str) -> bool {
+#[inline]
+pub(crate) const fn equal(left: &str, right: &str) -> bool {
     if left.len() != right.len() {
         return false;
     }
