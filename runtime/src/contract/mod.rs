@@ -20,7 +20,7 @@ pub(crate) use failure::{Fault, Retry, Stage};
 pub(crate) use field::Presence;
 pub use field::{Derived, Field, Form, Layout, Shape, Tagging, Variant};
 pub(crate) use member::ANY_KEY;
-pub(crate) use opaque::{Format, OpaqueKind};
+pub(crate) use opaque::{Choices, Format, OpaqueKind};
 pub(crate) use tool::SchemaOf;
 pub use tool::{Breaker, Contract, Effect, Keep, Output, OutputKind, Paging, Rate, Timeout};
 pub use window::Window;

@@ -9,8 +9,15 @@ pub(crate) enum OpaqueKind {
     /// Text in a format such as `date-time`.
     Format(&'static Format),
     /// One of a few names, as an enum without data is.
-    Choices(Vec<String>),
+    Choices(Choices),
     Other,
+}
+
+#[derive(Default)]
+pub(crate) struct Choices {
+    pub names: Vec<String>,
+    /// The name and the doc comment of each that has one.
+    pub docs: Vec<(String, String)>,
 }
 
 /// A `format` of JSON Schema, or one that schemars adds.
@@ -77,17 +84,24 @@ impl OpaqueKind {
         {
             return Self::Format(format);
         }
-        match forms.into_iter().map(names).collect::<Option<Vec<_>>>() {
-            Some(names) if !names.is_empty() => Self::Choices(names.concat()),
-            _ => Self::Other,
+        let mut choices = Choices::default();
+        for form in forms {
+            let Some(names) = names(form) else { return Self::Other };
+            if let Some((name, doc)) = form["const"].as_str().zip(form["description"].as_str()) {
+                choices.docs.push((name.to_owned(), doc.to_owned()));
+            }
+            choices.names.extend(names);
         }
+        if choices.names.is_empty() { Self::Other } else { Self::Choices(choices) }
     }
 
     /// The fewest bytes that a valid value takes as JSON.
     pub(crate) fn least_bytes(&self) -> usize {
         match self {
             Self::Format(format) => format.shortest + QUOTES,
-            Self::Choices(names) => names.iter().map(String::len).min().unwrap_or(0) + QUOTES,
+            Self::Choices(Choices { names, .. }) => {
+                names.iter().map(String::len).min().unwrap_or(0) + QUOTES
+            }
             Self::Other => 0,
         }
     }
@@ -96,7 +110,7 @@ impl OpaqueKind {
     pub(crate) fn is_limited_by(&self, bounds: &Bounds) -> bool {
         let longest = match self {
             Self::Format(format) => format.longest,
-            Self::Choices(names) => names.iter().map(String::len).max(),
+            Self::Choices(Choices { names, .. }) => names.iter().map(String::len).max(),
             Self::Other => None,
         };
         longest.is_none_or(|longest| longest + QUOTES > bounds.max_count())
@@ -148,7 +162,7 @@ mod tests {
             OpaqueKind::Format(Format { name: "ipv4", .. })
         ));
         assert!(
-            matches!(kind::<Option<Level>>(), OpaqueKind::Choices(names) if names == ["High", "Low"])
+            matches!(kind::<Option<Level>>(), OpaqueKind::Choices(Choices { names, .. }) if names == ["High", "Low"])
         );
         assert!(matches!(kind::<Vec<Level>>(), OpaqueKind::Other));
         assert!(matches!(kind::<Value>(), OpaqueKind::Other));

@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::check::Problem;
 use super::names::respelt;
 use crate::contract::wording::Unit;
-use crate::contract::{Bounds, Derived, Field, Layout, OpaqueKind, Shape, Tagging};
+use crate::contract::{Bounds, Choices, Derived, Field, Layout, OpaqueKind, Shape, Tagging};
 
 /// Empty text, and nothing as JSON and Python write it.
 pub(super) const WORDS_FOR_NOTHING: [&str; 3] = ["", "null", "None"];
@@ -33,7 +33,9 @@ fn may_take(text: &str, shape: &Shape, bounds: &Bounds, levels: usize) -> bool {
     match shape.on_wire(bounds).0 {
         Shape::Text => true,
         Shape::Opaque { schema, .. } => match OpaqueKind::of(*schema) {
-            OpaqueKind::Choices(names) => respelt(text, names.iter().map(String::as_str)).is_some(),
+            OpaqueKind::Choices(Choices { names, .. }) => {
+                respelt(text, names.iter().map(String::as_str)).is_some()
+            }
             // Its decoder can tell.
             OpaqueKind::Format(_) | OpaqueKind::Other => true,
         },

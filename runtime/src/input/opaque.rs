@@ -13,7 +13,7 @@ use super::names::respelt;
 use super::{Check, Codec, Decoder, ToolInput, echo, quoted};
 use crate::contract::text::SECRET;
 use crate::contract::wording::Unit;
-use crate::contract::{Bounds, Format, OpaqueKind, Presence, Shape};
+use crate::contract::{Bounds, Choices, Format, OpaqueKind, Presence, Shape};
 
 /// The codec of a type with `#[bounds(max_bytes = ..)]`.
 pub struct Opaque;
@@ -85,7 +85,7 @@ enum Reading {
 }
 
 fn reread<T: DeserializeOwned + JsonSchema>(text: &str) -> Option<(Reading, T)> {
-    if let OpaqueKind::Choices(names) = kind::<T>()
+    if let OpaqueKind::Choices(Choices { names, .. }) = kind::<T>()
         && let Some(name) = respelt(text, names.iter().map(String::as_str))
     {
         let decoded = T::deserialize(Value::from(name)).ok()?;

@@ -4,7 +4,8 @@ use super::check::{Found, Mode, Problem, Repair};
 use crate::contract::text::{one_line, sentence};
 use crate::contract::wording::{Unit, expected_type, like, limits, range};
 use crate::contract::{
-    Bounds, Code, Derived, Failure, Fault, Field, Form, Layout, OpaqueKind, Shape, Tagging, Variant,
+    Bounds, Choices, Code, Derived, Failure, Fault, Field, Form, Layout, OpaqueKind, Shape,
+    Tagging, Variant,
 };
 
 pub(super) const LIMIT: &str = "Most items to return.";
@@ -153,7 +154,7 @@ fn refusal(kind: &OpaqueKind, got: &str, reason: Option<&str>) -> (String, Strin
             let reason = reason.map(|reason| format!(" ({reason})")).unwrap_or_default();
             (format!("does not allow {got}{reason}"), format!("Retry with {}.", like(format)))
         }
-        OpaqueKind::Choices(allowed) => {
+        OpaqueKind::Choices(Choices { names: allowed, .. }) => {
             let allowed: Vec<_> = allowed.iter().map(String::as_str).collect();
             (format!("does not allow {got}"), format!("Retry with one of: {}.", names(&allowed)))
         }
@@ -245,7 +246,7 @@ fn wanted_plainly(shape: &Shape, bounds: &Bounds) -> String {
         },
         Shape::Opaque { schema, .. } => match OpaqueKind::of(*schema) {
             OpaqueKind::Format(format) => like(format),
-            OpaqueKind::Choices(allowed) => {
+            OpaqueKind::Choices(Choices { names: allowed, .. }) => {
                 format!("one of: {}", one_line(&allowed.join(", "), MAX_NAMES))
             }
             OpaqueKind::Other => ANYTHING.into(),

@@ -5,8 +5,8 @@ use serde_json::Value;
 use crate::contract::text::{count, duration, sentence};
 use crate::contract::wording::limits;
 use crate::contract::{
-    Contract, Derived, Field, Keep, Layout, Literal, OutputKind, Paging, Presence, Shape, Tagging,
-    Timeout,
+    Contract, Derived, Field, Keep, Layout, Literal, OpaqueKind, OutputKind, Paging, Presence,
+    Shape, Tagging, Timeout,
 };
 
 /// Sections of a doc comment that are written for Rust programmers.
@@ -119,6 +119,10 @@ pub(super) fn field_description(field: &Field) -> String {
             .iter()
             .filter(|variant| variant.fields.is_empty() && !variant.doc.trim().is_empty());
         text.extend(units.map(|variant| format!("\n{}: {}", variant.name, doc(variant.doc))));
+    } else if let Shape::Opaque { schema, .. } = shape
+        && let OpaqueKind::Choices(choices) = OpaqueKind::of(*schema)
+    {
+        text.extend(choices.docs.iter().map(|(name, doc)| format!("\n{name}: {doc}")));
     }
     text
 }

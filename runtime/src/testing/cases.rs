@@ -3,8 +3,8 @@
 use serde_json::{Map, Value, json};
 
 use crate::contract::{
-    ANY_KEY, Bounds, Code, Derived, Field, Form, Layout, Number, OpaqueKind, Shape, Tagging,
-    Variant,
+    ANY_KEY, Bounds, Choices, Code, Derived, Field, Form, Layout, Number, OpaqueKind, Shape,
+    Tagging, Variant,
 };
 
 /// A type that holds itself is followed this deep.
@@ -241,7 +241,9 @@ fn sample(shape: &Shape, bounds: &Bounds, depth: usize, index: usize) -> Value {
         (Shape::Derived(Derived { variants, .. }), _) => object(variants()[0].fields, depth).into(),
         (Shape::Opaque { schema, .. }, _) => match OpaqueKind::of(*schema) {
             OpaqueKind::Format(format) => format.example.into(),
-            OpaqueKind::Choices(names) => names[index % names.len()].as_str().into(),
+            OpaqueKind::Choices(Choices { names, .. }) => {
+                names[index % names.len()].as_str().into()
+            }
             OpaqueKind::Other => json!({}),
         },
         _ => json!({}),

@@ -198,7 +198,7 @@ async fn every_fault_comes_at_once_in_text_and_in_meta() {
     assert_eq!(
         reply.text(),
         "PARAM_TYPE_MISMATCH: field 'query' expected string, got number(123). Retry with a string value.\n\
-         PARAM_OUT_OF_RANGE: field 'max_count' expected 1 to 100, got 1000. Retry with a value from 1 to 100.\n\
+         PARAM_OUT_OF_RANGE: field 'max_count' expected 1 to 100, got 1000. Retry with a value from 1 to 100. Or leave it out.\n\
          Stage: validation. The tool did not run."
     );
     let failure = reply.failure();

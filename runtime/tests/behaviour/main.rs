@@ -8,6 +8,8 @@ mod boundaries;
 mod commands;
 mod derived;
 mod differential;
+mod enums;
+mod extractors;
 mod failures;
 mod limits;
 mod listing;
@@ -16,8 +18,10 @@ mod outputs;
 mod paging;
 mod policy;
 mod released;
+mod repairs;
 mod session;
 mod startup;
+mod structs;
 
 /// Declares a read-only tool with limits that a test does not care about, or with `truncate(..)`.
 macro_rules! tool {
