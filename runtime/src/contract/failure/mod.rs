@@ -61,6 +61,8 @@ pub(crate) struct Inner {
     pub log_text: Option<String>,
     /// The id under which that text was logged.
     pub incident: Option<String>,
+    /// The text of the error without a class that this was made from, for `errors(..)` to show.
+    pub unclassed_text: Option<String>,
 }
 
 /// One line of an error reply.
@@ -89,6 +91,7 @@ impl Failure {
             lacks_field: false,
             log_text: None,
             incident: None,
+            unclassed_text: None,
         };
         Self { inner: Box::new(inner) }
     }
