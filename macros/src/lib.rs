@@ -57,18 +57,22 @@ use proc_macro::TokenStream;
 /// | `timeout(..)` | `cancel, after = "2s"` stops the work; `continue, after = "2s", max_run = "10m"` lets it go on as a task; `async, max_run = "1h"` starts it as a task |
 /// | `truncate(..)` | `max_bytes` (512 or more), and for a list `max_items`. Optional: `default_items`; `keep` (`head`, `tail` or `ends`); `paging` (`offset`, `cursor` or `none`) |
 ///
-/// A duration is a whole number and `ms`, `s`, `m` or `h`. A count may be a constant expression.
+/// A duration is a whole number and `ms`, `s`, `m` or `h`, or a constant `Duration`. A count may be
+/// a constant expression.
 ///
 /// # Optional
 ///
 /// | Key | Meaning |
 /// |---|---|
 /// | `name = ".."`, `title = ".."` | the name for models, and one for people |
+/// | `description = ".."` | the tool's text, in place of the doc comment |
+/// | `errors(rejected, remedy = "..")` | gives errors without a class this one, or `not_found`, `denied` or `unavailable`, and shows their text. `errors(internal)` keeps it for the log |
 /// | `returns = ".."`, `next = ".."` | what the reply holds, and what to call afterwards |
 /// | `strict` | refuse the slips that would be repaired, such as `"5"` for `5` |
 /// | `max_running = N` | calls at a time |
 /// | `rate(calls = N, per = "1m")` | calls in a period |
 /// | `breaker(failures = N, cooldown = "30s")` | pause after failures in a row; `hide` also unlists the tool |
+/// | `meta = ..`, `icons = ..` | as in rmcp's `#[tool]` |
 /// | `crate = path` | where `failure_first` is, if the dependency is renamed |
 ///
 /// # Parameters
@@ -91,7 +95,8 @@ use proc_macro::TokenStream;
 /// # Return type
 ///
 /// `Vec<T>`, `Page`, `Lazy`, `String`, `&str`, `Text`, `Json<T>`, `Batch`, `Media`, `Link`, a
-/// number, `bool` or `()`; or a `Result` of one, whose error converts into `Failure`.
+/// number, `bool` or `()`; rmcp's `Json<T>`, `CallToolResult` or `ContentBlock`; or a `Result` of
+/// one. The error converts into `Failure` or `Box<dyn Error>`; under `errors(..)`, `Display` is enough.
 #[proc_macro_attribute]
 pub fn failure_first_tool(arguments: TokenStream, item: TokenStream) -> TokenStream {
     expand::tool(arguments.into(), item.into()).into()
@@ -125,6 +130,9 @@ pub fn failure_first_tool(arguments: TokenStream, item: TokenStream) -> TokenStr
 ///
 /// assert!(Tickets::tools(Tickets::default()).names().eq(["draw"]));
 /// ```
+///
+/// `timeout(..)`, `truncate(..)` and `errors(..)` hold for all the tools. A tool's own keys win one
+/// by one, and a key that does not apply to a tool is passed over. `effect` is never inherited.
 ///
 /// The block may be generic. What depends on a generic parameter is checked by `cargo build`, for
 /// each type that is used, and not by `cargo check`.

@@ -28,7 +28,7 @@ fn declarations() -> [Declaration; 5] {
         effect(read_only, idempotent), timeout(continue, after = "2s", max_run = "1m"),
         truncate(max_items = 5, max_bytes = 2 * MOST, keep = head, paging = offset), strict,
         name = "find", rate(calls = 1, per = "1s"), breaker(failures = 1, cooldown = "1h", hide),
-        crate = ::ff,
+        errors(denied, remedy = ASK), description = "Finds.", meta = meta(), crate = ::ff,
     };
     let function = quote! {
         /// Finds.
@@ -66,7 +66,10 @@ fn declarations() -> [Declaration; 5] {
             #[failure(internal, cause = "{type}")] Broken { r#type: u8 },
         }
     };
-    let toolbox_arguments = quote!(collector = more, crate = ff);
+    let toolbox_arguments = quote! {
+        timeout(continue, after = Self::WAIT, max_run = "1h"), errors(rejected, remedy = "Ask."),
+        truncate(max_bytes = 512, max_items = N, default_items = 1), collector = more, crate = ff
+    };
     let tools = quote!(ff; a, #[cfg(x)] ::b::r#c,);
     [
         Declaration { expand: expand::tool, arguments, item: function },
@@ -88,6 +91,7 @@ fn declarations() -> [Declaration; 5] {
 const ODD_TOKENS: &str = r##"
     , , , = = # ! & * - . : ; < > | ? $ _ () [] {} 'a 'static self Self super crate mut impl dyn fn
     struct union unsafe const async r#fn größe None each keys default cancel transparent
+    annotations local false
     0 1u8 1e999 0.5 340282366920938463463374607431768211456 'é' b"\xff" c"c" true
     "" " " "{" "}" "{}" "{0" "{:" "é" "1é" "0s" "99999999999999999999h" "8760h" "(" "a b" "<T>::a"
     "\u{0}" "r#_" "\"" "text"suffix

@@ -2,24 +2,26 @@
 
 use std::error::Error;
 use std::marker::PhantomData;
-use std::time::Duration;
 
 pub use std::sync::Arc;
 
 pub use failure_first_macros::tool_set;
 pub use inventory::submit;
+pub use rmcp::model::MetaObject;
 pub use serde_json::Value;
 
 pub use crate::call::tool_set::{Declared, Names, Registry, SharedState, ToolSet};
 pub use crate::call::{Tool, body};
 pub use crate::contract::{
-    Bounds, Breaker, Classifier, Contract, Effect, Failure, Field, Form, Keep, Layout, Literal,
-    Number, Output, Paging, Pattern, Rate, Shape, Tagging, Timeout, ToolFailure, Variant,
+    Bounds, Breaker, Classifier, Code, Contract, Effect, Errors, Failure, Field, Form, Inherited,
+    Keep, Layout, Literal, Number, Output, Paging, Pattern, Rate, Shape, Tagging, Timeout,
+    ToolFailure, Variant,
 };
 pub use crate::input::{
     Borrowed, Check, Codec, Decoder, Each, Injected, Native, Opaque, ToolInput, trial,
 };
-pub use crate::output::{Json, ToolOutput};
+pub use crate::mcp::questions::*;
+pub use crate::output::{ByDisplay, ByError, ByInto, Conversion, Json, ToolOutput};
 #[cfg(feature = "testing")]
 pub use crate::testing::checker::check_arguments;
 
@@ -33,8 +35,12 @@ pub mod checklist {
     pub use crate::contract::checklist::*;
 }
 
-pub const fn millis(millis: u64) -> Duration {
-    Duration::from_millis(millis)
+/// The type of `icons = ..`.
+pub type Icons = Vec<rmcp::model::Icon>;
+
+/// The JSON of `meta = ..` or `icons = ..`, which the layers below the protocol hold in that form.
+pub fn to_json(value: &impl serde::Serialize) -> Value {
+    serde_json::to_value(value).unwrap_or_default()
 }
 
 /// Asks whether a type implements a trait, without an error if it does not.
@@ -60,13 +66,16 @@ pub trait Fallback {
     const OUTPUT: Output = Output::new(OutputKind::Unknown, None);
     const ERASE: fn(Self::Of) -> Returned = |_| unreachable!("refused by the checklist");
 
+    const HOLDS: bool = false;
+
     const IS_ERROR: bool = false;
     const CLASSIFIER: Classifier = Classifier(|_| None);
     const DISPLAY: fn(&Self::Of) -> String = |_| std::any::type_name::<Self::Of>().to_owned();
 }
 
 pub struct InputProbe<C, T>(PhantomData<(C, T)>);
-pub struct OutputProbe<T>(PhantomData<T>);
+pub struct OutputProbe<T, C = ByInto>(PhantomData<(T, C)>);
+pub struct QuestionProbe<Q, T>(PhantomData<(Q, T)>);
 pub struct ErrorProbe<T>(PhantomData<T>);
 
 /// Stands for a return type that cannot be named.
@@ -76,7 +85,11 @@ impl<C, T> Fallback for InputProbe<C, T> {
     type Of = T;
 }
 
-impl<T> Fallback for OutputProbe<T> {
+impl<T, C> Fallback for OutputProbe<T, C> {
+    type Of = T;
+}
+
+impl<Q, T> Fallback for QuestionProbe<Q, T> {
     type Of = T;
 }
 
@@ -111,10 +124,14 @@ impl<T> InputProbe<Native, Option<T>> {
     pub const NONE: fn() -> Option<Option<T>> = || Some(None);
 }
 
-impl<T: ToolOutput> OutputProbe<T> {
+impl<T, C: Conversion<T>> OutputProbe<T, C> {
     pub const IS_OUTPUT: bool = true;
-    pub const OUTPUT: Output = T::OUTPUT;
-    pub const ERASE: fn(T) -> Returned = T::ERASE;
+    pub const OUTPUT: Output = C::OUTPUT;
+    pub const ERASE: fn(T) -> Returned = C::ERASE;
+}
+
+impl<Q: Question<T>, T> QuestionProbe<Q, T> {
+    pub const HOLDS: bool = true;
 }
 
 impl<T: Error + 'static> ErrorProbe<T> {

@@ -1,13 +1,15 @@
-//! Durations such as `"2s"`.
+//! Durations such as `"2s"`, or any constant expression of the type `Duration`.
 
 use std::fmt::{self, Display};
 
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote};
 use syn::Expr;
 
 use super::key::Key;
 use super::keys::Keys;
-use crate::checklist::Checklist;
-use crate::syntax::{as_string, source_text};
+use crate::checklist::{Assertion, Checklist};
+use crate::syntax::{as_literal, as_string, source_text};
 
 pub(super) const SECOND: u64 = 1_000;
 pub(super) const MINUTE: u64 = 60 * SECOND;
@@ -16,6 +18,35 @@ const DAY: u64 = 24 * HOUR;
 
 /// The units that an author may write, longest first.
 const UNITS: [(&str, u64); 4] = [("h", HOUR), ("m", MINUTE), ("s", SECOND), ("ms", 1)];
+
+/// As tokens, it is an expression of the type `Duration`.
+#[derive(Clone)]
+pub(crate) enum Duration {
+    Literal(Millis),
+    /// Only the compiler knows how long it is.
+    Constant(Box<Expr>),
+}
+
+impl Duration {
+    pub(super) fn as_literal(&self) -> Option<Millis> {
+        match self {
+            Self::Literal(millis) => Some(*millis),
+            Self::Constant(_) => None,
+        }
+    }
+}
+
+impl ToTokens for Duration {
+    fn to_tokens(&self, tokens: &mut TokenStream) {
+        tokens.extend(match self {
+            Self::Literal(Millis(millis)) => quote!(::core::time::Duration::from_millis(#millis)),
+            // A wrong type then gives the same error at each use, which rustc shows once.
+            Self::Constant(expr) => {
+                quote!({ let __duration: ::core::time::Duration = #expr; __duration })
+            }
+        });
+    }
+}
 
 /// A duration in milliseconds. It is displayed as an author would write it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -70,12 +101,20 @@ pub(super) fn duration(
     key: Key,
     fallback: Millis,
     checklist: &mut Checklist,
-) -> Option<Millis> {
+) -> Option<Duration> {
     let expr = keys.expr(key)?;
+    if as_literal(expr.value).is_none() {
+        let duration = Duration::Constant(Box::new(expr.value.clone()));
+        let name = key.name;
+        let suggestion = fallback.to_string();
+        let call = quote!(check_duration(#name, #duration, #suggestion));
+        checklist.assert_deferrable(Assertion::new(expr.location, call));
+        return Some(duration);
+    }
     if let Some(string) = as_string(expr.value)
         && let Some(duration) = Millis::parse(&string.value())
     {
-        return Some(duration);
+        return Some(Duration::Literal(duration));
     }
     let suggestion = likely_duration(expr.value).unwrap_or(fallback);
     checklist.error(
@@ -83,10 +122,10 @@ pub(super) fn duration(
         format!(
             "`{key}` is not a duration from 1 ms to a year\n\
              help: write `{key} = \"{suggestion}\"`\n\
-             note: a duration is a string with a whole number, then ms, s, m or h"
+             note: a duration is a string with a whole number, then ms, s, m or h; or a const Duration"
         ),
     );
-    Some(suggestion)
+    Some(Duration::Literal(suggestion))
 }
 
 /// The duration that an expression was likely meant to be, whether it is valid or not.

@@ -2,11 +2,12 @@
 
 use std::fmt::{self, Display};
 
+use super::typo;
 use crate::checklist::Checklist;
 use crate::syntax::{Entry, Value, source_text};
 
 /// The name of a key, the kind of value that it takes, and a sample for `help:` lines.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 pub(super) struct Key {
     pub name: &'static str,
     kind: ValueKind,
@@ -52,6 +53,20 @@ impl Key {
     /// A key whose value is any expression, such as `default = 0`.
     pub(super) const fn any(name: &'static str, sample: &'static str) -> Self {
         Self { name, kind: ValueKind::Any, sample }
+    }
+
+    /// The same key, with a sample that suits one declaration.
+    pub(super) fn with_sample(self, sample: &'static str) -> Self {
+        Self { sample, ..self }
+    }
+
+    pub(super) fn is_flag(self) -> bool {
+        self.kind == ValueKind::Flag
+    }
+
+    /// Whether `entry` has this key's name, or a misspelling of it.
+    pub(super) fn is_meant_by(self, entry: &Entry) -> bool {
+        typo::nearest(&entry.name(), &[self.name], |name| name).is_some()
     }
 
     /// A correct use of the key, with its sample value.
@@ -107,6 +122,12 @@ impl Key {
             ValueKind::Any if !written.is_empty() => format!("{self} = {written}"),
             _ => self.usage(),
         }
+    }
+}
+
+impl PartialEq for Key {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name
     }
 }
 

@@ -33,11 +33,33 @@ impl Keys {
         Self { location, written: Vec::new() }
     }
 
-    /// Reads the arguments of an attribute macro.
+    #[cfg(test)]
     pub(super) fn parse(tokens: TokenStream, known: &[Key], checklist: &mut Checklist) -> Self {
         let mut keys = Self::empty(Location::of(&tokens));
         keys.add_all(tokens, known, checklist);
         keys
+    }
+
+    /// Reads the entries of an attribute macro. Each of `fitted` stands in for the known key of its
+    /// name, with a sample that suits this declaration.
+    pub(super) fn from_entries(
+        location: Location,
+        entries: Vec<Entry>,
+        known: &[Key],
+        fitted: &[Key],
+        checklist: &mut Checklist,
+    ) -> Self {
+        let fit = |key: &Key| *fitted.iter().find(|fitted| *fitted == key).unwrap_or(key);
+        let known: Vec<_> = known.iter().map(fit).collect();
+        let mut keys = Self::empty(location);
+        keys.add_entries(entries, &known, checklist);
+        keys
+    }
+
+    /// Counts `key` as written, because the help for `entry` will write it.
+    pub(super) fn add_placeholder(&mut self, key: Key, mut entry: Entry) {
+        entry.value = Value::Invalid;
+        self.written.push(WrittenKey { key, entry });
     }
 
     /// Reads every `#[name(..)]` among `attributes`, as if they were one.
@@ -82,8 +104,12 @@ impl Keys {
     }
 
     fn add_all(&mut self, tokens: TokenStream, known: &[Key], checklist: &mut Checklist) {
+        self.add_entries(parse_entries(tokens), known, checklist);
+    }
+
+    fn add_entries(&mut self, entries: Vec<Entry>, known: &[Key], checklist: &mut Checklist) {
         let mut unknown = Vec::new();
-        for entry in parse_entries(tokens) {
+        for entry in entries {
             if entry.lacks_comma {
                 let text = entry.text();
                 checklist
@@ -91,6 +117,7 @@ impl Keys {
             }
             let name = entry.name();
             match known.iter().find(|key| key.name == name) {
+                Some(key) if is_denied(*key, &entry) => refuse_denial(*key, &entry, checklist),
                 Some(key) => self.add_known(*key, entry, checklist),
                 None => unknown.push(entry),
             }
@@ -98,6 +125,7 @@ impl Keys {
         // These go last, so that none is taken for a misspelling of a key that is there.
         for entry in unknown {
             match typo::nearest(&entry.name(), known, |key| key.name) {
+                Some(key) if is_denied(*key, &entry) => refuse_denial(*key, &entry, checklist),
                 Some(key) if !self.has(*key) => self.add_misspelt(*key, entry, checklist),
                 _ => refuse_unknown(&entry, known, checklist),
             }
@@ -232,6 +260,22 @@ impl Keys {
             );
         }
     }
+}
+
+/// Whether `entry` says the opposite of the flag `key`, as `strict = false` and `not_strict` do.
+fn is_denied(key: Key, entry: &Entry) -> bool {
+    let name = entry.name().to_lowercase();
+    let has_prefix = |prefix: &&str| name.starts_with(prefix) && !key.name.starts_with(prefix);
+    let is_false = entry.as_bool() == Some(false);
+    key.is_flag() && (is_false || ["no", "un", "open"].iter().any(has_prefix))
+}
+
+fn refuse_denial(key: Key, entry: &Entry, checklist: &mut Checklist) {
+    let text = entry.text();
+    checklist.error(
+        entry.location(),
+        format!("`{key}` holds only where it is written\nhelp: remove `{text}`"),
+    );
 }
 
 fn refuse_unknown(entry: &Entry, known: &[Key], checklist: &mut Checklist) {

@@ -3,7 +3,7 @@
 use proc_macro2::TokenStream;
 
 use super::count::count;
-use super::duration::{MINUTE, Millis, SECOND, duration};
+use super::duration::{Duration, MINUTE, Millis, SECOND, duration};
 use super::key::Key;
 use super::keys::Keys;
 use crate::checklist::Checklist;
@@ -30,12 +30,12 @@ pub(crate) struct Limits {
 
 pub(crate) struct Rate {
     pub calls: TokenStream,
-    pub per: Millis,
+    pub per: Duration,
 }
 
 pub(crate) struct Breaker {
     pub failures: TokenStream,
-    pub cooldown: Millis,
+    pub cooldown: Duration,
     pub hide: bool,
 }
 

@@ -8,6 +8,7 @@ use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 
 use super::RuntimePath;
+use super::inherited::Inherited;
 use super::parameter::SharedKeys;
 use crate::syntax::tokens::{self, is_punct, is_word};
 
@@ -18,6 +19,8 @@ pub(crate) struct Scope {
     pub runtime: Option<RuntimePath>,
     /// Those of its keys that apply to parameters.
     pub(super) parameter_keys: SharedKeys,
+    /// The other keys that it gives them.
+    pub(super) inherited: Inherited,
     /// What to write for `Self`. `None` if there is no such type, or if it is generic.
     self_type: Option<TokenStream>,
     generic_parameters: Vec<Ident>,
@@ -32,6 +35,7 @@ impl Scope {
         Self {
             runtime: None,
             parameter_keys: SharedKeys::default(),
+            inherited: Inherited::default(),
             self_type: generic_parameters.is_empty().then(|| self_type.to_token_stream()),
             generic_parameters,
         }

@@ -35,6 +35,33 @@ pub(super) fn may_be_parameters(ty: &Type) -> bool {
     last_segment(ty).is_some() && !USUAL.iter().any(|name| is_named(name, ty))
 }
 
+/// Whether a return type may be a `Result` whose error is not `Failure`.
+pub(super) fn may_have_custom_error(ty: &Type) -> bool {
+    match arguments_of("Result", ty).get(1) {
+        Some(error) => !is_named("Failure", error),
+        None => may_be_alias(ty),
+    }
+}
+
+/// Whether a success type may be a `Json`.
+pub(super) fn may_be_json(ty: &Type) -> bool {
+    is_named("Json", ty) || may_be_alias(ty)
+}
+
+/// Whether a success type may be a `Vec` of rmcp's content blocks.
+pub(super) fn may_be_content_list(ty: &Type) -> bool {
+    match first_argument_of("Vec", ty) {
+        Some(item) => is_named("ContentBlock", item) || is_named("Content", item),
+        None => may_be_alias(ty),
+    }
+}
+
+/// Whether a type has a name, other than those of the usual outputs.
+fn may_be_alias(ty: &Type) -> bool {
+    const OUTPUTS: [&str; 8] = ["Vec", "Page", "Lazy", "String", "Text", "Json", "Batch", "Media"];
+    last_segment(ty).is_some() && !OUTPUTS.iter().any(|name| is_named(name, ty))
+}
+
 /// Whether a type has an `impl Trait` or a `dyn Trait` in it.
 pub(super) fn is_abstract(ty: &impl ToTokens) -> bool {
     tokens::any(ty, |token| is_word(token, "impl") || is_word(token, "dyn"))

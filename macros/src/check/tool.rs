@@ -5,26 +5,30 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 use syn::ext::IdentExt;
-use syn::{Attribute, Expr, Lit, PatType, ReturnType};
+use syn::{Attribute, Expr, Ident, PatType, ReturnType};
 
+use super::choice::Choice;
 use super::doc::Doc;
-use super::effect::{EFFECT, Effect, effect};
+use super::effect::{self, EFFECT, Effect, EffectKind, effect};
+use super::errors::{self, ERRORS, Errors, errors};
 use super::key::Key;
 use super::keys::Keys;
 use super::limits::{BREAKER, Limits, MAX_RUNNING, RATE, limits};
+use super::listing::{DESCRIPTION, ICONS, Listing, META, listing};
 use super::name::{NAME, tool_name};
 use super::parameter::RENAME_ALL;
-use super::return_type::assert_returnable;
+use super::return_type::{assert_returnable, conversion};
+use super::rmcp_keys::RmcpKeys;
 use super::runtime_path::CRATE;
 use super::signature::{Signature, signature};
+use super::text::{TITLE, text};
 use super::text_lengths::TEXT;
 use super::timeout::{TIMEOUT, Timeout, timeout};
-use super::truncate::{TRUNCATE, Truncate, truncate};
+use super::truncate::{TRUNCATE, Truncate, Truncated, truncate};
 use super::{Field, RuntimePath, Scope, spelling};
 use crate::checklist::{Assertion, Checklist};
-use crate::syntax::{Function, Location, as_literal, source_text};
+use crate::syntax::{Function, Location, parse_entries, source_text};
 
-const TITLE: Key = Key::string("title", "My tool");
 const RETURNS: Key = Key::string("returns", "What the reply holds.");
 const NEXT: Key = Key::string("next", "What to call afterwards.");
 const STRICT: Key = Key::flag("strict");
@@ -32,8 +36,10 @@ const TOOL_KEYS: &[Key] = &[
     EFFECT,
     TIMEOUT,
     TRUNCATE,
+    ERRORS,
     NAME,
     TITLE,
+    DESCRIPTION,
     RETURNS,
     NEXT,
     STRICT,
@@ -42,6 +48,8 @@ const TOOL_KEYS: &[Key] = &[
     MAX_RUNNING,
     RATE,
     BREAKER,
+    META,
+    ICONS,
     CRATE,
 ];
 
@@ -60,7 +68,11 @@ pub(crate) struct Tool {
     pub effect: Effect,
     pub timeout: Timeout,
     pub truncate: Truncate,
+    pub errors: Errors,
+    /// How the error of the return type becomes a `Failure`, if `Into` may not do it.
+    pub conversion: Option<TokenStream>,
     pub limits: Limits,
+    pub listing: Listing,
     pub signature: Signature,
     /// Whether the contract needs a generic parameter of the toolbox.
     pub is_generic: bool,
@@ -77,12 +89,14 @@ pub(crate) fn tool(
 ) -> Tool {
     let return_type = &function.signature.output;
     let is_generic = scope.is_generic(&arguments)
+        || scope.inherited.is_generic
         || scope.is_generic(return_type)
         || parameters.iter().any(|parameter| is_generic_parameter(parameter, scope));
     let looks_like_list =
         matches!(return_type, ReturnType::Type(_, ty) if spelling::looks_like_list(ty));
 
-    let keys = Keys::parse(scope.replace_self(arguments), TOOL_KEYS, checklist);
+    let name = &function.signature.ident;
+    let (keys, suggested_effect) = tool_keys(scope.replace_self(arguments), name, checklist);
     let own_runtime = RuntimePath::from_keys(&keys, checklist);
     let runtime = own_runtime.or_else(|| scope.runtime.clone()).unwrap_or_default();
     let shared = scope.parameter_keys.overridden(&keys, scope, checklist);
@@ -95,16 +109,27 @@ pub(crate) fn tool(
     } else {
         quote!(::core::option::Option::Some(&__CONTRACT))
     };
-    require_doc(&doc, &signature, checklist);
-    require_keys(&keys, &signature, looks_like_list, &contract, checklist);
+    if !keys.has(DESCRIPTION) {
+        require_doc(&doc, &signature, checklist);
+    }
+    if !keys.has(EFFECT) {
+        effect::report_missing(name, suggested_effect, checklist);
+    }
+    require_keys(&keys, scope, &signature, looks_like_list, &contract, checklist);
     for parameter in &signature.parameters {
         assert_agrees_with_paging(&parameter.field, checklist);
     }
+    let inherited = &scope.inherited;
+    let errors = errors(&keys, inherited.errors.as_ref(), checklist);
+    let mut error_conversion = None;
     if let ReturnType::Type(_, ty) = return_type
         && signature.return_type.is_some()
     {
-        assert_returnable(ty, scope, &runtime, checklist);
+        assert_returnable(ty, &errors, scope, &runtime, checklist);
+        error_conversion = conversion(ty, &errors, scope, &runtime);
     }
+    let effect = effect(&keys, suggested_effect, checklist);
+    let truncated = Truncated { function: name, effect, looks_like_list };
 
     Tool {
         title: text(&keys, TITLE, checklist),
@@ -112,15 +137,34 @@ pub(crate) fn tool(
         next: text(&keys, NEXT, checklist),
         name: tool_name(&keys, &signature.function, checklist),
         strict: keys.has(STRICT),
-        effect: effect(&keys, checklist),
-        timeout: timeout(&keys, signature.is_async, checklist),
-        truncate: truncate(&keys, looks_like_list, checklist),
+        timeout: timeout(&keys, inherited.timeout.as_ref(), &signature, checklist),
+        truncate: truncate(&keys, inherited.truncate.as_ref(), truncated, checklist),
         limits: limits(&keys, checklist),
+        listing: listing(&keys, checklist),
+        effect,
+        errors,
+        conversion: error_conversion,
         runtime,
         doc,
         signature,
         is_generic,
     }
+}
+
+/// The keys of a tool's attribute, and the effect to suggest if they lack one.
+fn tool_keys(
+    arguments: TokenStream,
+    function: &Ident,
+    checklist: &mut Checklist,
+) -> (Keys, EffectKind) {
+    let location = Location::of(&arguments);
+    let mut entries = parse_entries(arguments);
+    let of_rmcp = RmcpKeys::take(&mut entries);
+    let effect = of_rmcp.effect_kind().unwrap_or_else(|| effect::suggest_kind(&entries, function));
+    let fitted = [EFFECT.with_sample(effect.word()), errors::fitted_key(&entries)];
+    let mut keys = Keys::from_entries(location, entries, TOOL_KEYS, &fitted, checklist);
+    of_rmcp.report(&mut keys, checklist);
+    (keys, effect)
 }
 
 /// Reports each `#[failure_first_tool]` that follows the first on a function.
@@ -147,9 +191,10 @@ fn require_doc(doc: &Doc, signature: &Signature, checklist: &mut Checklist) {
     }
 }
 
-/// Reports each required key that is missing. `contract` is an `Option<&Contract>` expression.
+/// Reports a missing `timeout` or `truncate`. `contract` is an `Option<&Contract>` expression.
 fn require_keys(
     keys: &Keys,
+    scope: &Scope,
     signature: &Signature,
     looks_like_list: bool,
     contract: &TokenStream,
@@ -157,15 +202,12 @@ fn require_keys(
 ) {
     let name = signature.function.unraw().to_string();
     let location = Location::of(&signature.function);
-    if !keys.has(EFFECT) {
-        checklist.assert(Assertion::new(location, quote!(missing_effect(#name))));
-    }
-    if !keys.has(TIMEOUT) {
+    if !keys.has(TIMEOUT) && scope.inherited.timeout.is_none() {
         let is_async = signature.is_async;
         let call = quote!(missing_timeout(#name, #is_async, #contract));
         checklist.assert(Assertion::new(location, call));
     }
-    if !keys.has(TRUNCATE) {
+    if !keys.has(TRUNCATE) && scope.inherited.truncate.is_none() {
         let call = quote!(missing_truncate(#name, #looks_like_list, #contract));
         checklist.assert(Assertion::new(location, call));
     }
@@ -179,14 +221,4 @@ fn assert_agrees_with_paging(field: &Field, checklist: &mut Checklist) {
         let call = quote!(check_parameter_against_paging(&__CONTRACT, #name));
         checklist.assert_deferrable(Assertion::new(field.location, call).only_if(&field.cfgs));
     }
-}
-
-/// The value of `key` as a constant `&str` expression.
-fn text(keys: &Keys, key: Key, checklist: &mut Checklist) -> Option<Expr> {
-    keys.value(key, as_possible_string, checklist).map(|text| text.value.clone())
-}
-
-/// The expression, unless it is a literal of another type.
-fn as_possible_string(expr: &Expr) -> Option<&Expr> {
-    matches!(as_literal(expr), None | Some(Lit::Str(_))).then_some(expr)
 }

@@ -3,18 +3,23 @@
 use proc_macro2::{Ident, Span, TokenStream};
 use syn::{Attribute, Expr, Meta};
 
+use super::effect::EFFECT;
+use super::errors::{self, ERRORS};
+use super::inherited::Inherited;
 use super::key::Key;
 use super::keys::Keys;
 use super::parameter::RENAME_ALL;
 use super::runtime_path::CRATE;
 use super::text_lengths::TEXT;
+use super::timeout::TIMEOUT;
+use super::truncate::TRUNCATE;
 use super::{RuntimePath, Scope, Tool, refuse_repeated, tool};
 use crate::checklist::Checklist;
-use crate::syntax::attribute::cfgs;
-use crate::syntax::{Function, ImplBlock, Location, ungroup_expr};
+use crate::syntax::attribute::{FAILURE_FIRST_TOOL, cfgs};
+use crate::syntax::{Entry, Function, ImplBlock, Location, parse_entries, ungroup_expr};
 
 const COLLECTOR: Key = Key::name("collector", "more_tools");
-const TOOLBOX_KEYS: &[Key] = &[RENAME_ALL, TEXT, COLLECTOR, CRATE];
+const TOOLBOX_KEYS: &[Key] = &[TIMEOUT, TRUNCATE, ERRORS, RENAME_ALL, TEXT, COLLECTOR, CRATE];
 
 pub(crate) struct Toolbox {
     pub runtime: RuntimePath,
@@ -22,6 +27,8 @@ pub(crate) struct Toolbox {
     /// The name of the generated function that returns the tools.
     pub collector: Ident,
     pub methods: Vec<Method>,
+    /// Whether the block's own keys name a generic parameter.
+    pub has_generic_keys: bool,
 }
 
 /// A function of the block that is a tool.
@@ -38,10 +45,14 @@ pub(crate) fn toolbox(
     block: &mut ImplBlock,
     checklist: &mut Checklist,
 ) -> Toolbox {
-    let keys = Keys::parse(arguments, TOOLBOX_KEYS, checklist);
     let mut scope = Scope::new(&block.header.self_ty, &block.header.generics);
+    let has_generic_keys = scope.is_generic(&arguments);
+    let keys = block_keys(scope.replace_self(arguments), checklist);
+    let tools: Vec<_> =
+        block.functions_mut().filter_map(|function| tool_entries(function)).collect();
     scope.runtime = RuntimePath::from_keys(&keys, checklist);
     scope.parameter_keys = scope.parameter_keys.overridden(&keys, &scope, checklist);
+    scope.inherited = Inherited::read(&keys, &tools, has_generic_keys, checklist);
     let collector = match keys.value(COLLECTOR, as_ident, checklist) {
         Some(name) => name.value.clone(),
         None => Ident::new("tools", Span::call_site()),
@@ -67,17 +78,47 @@ pub(crate) fn toolbox(
     // If only the tools have a `crate` key, the block follows the first of them.
     let runtime_of_first_tool = methods.first().map(|method| &method.tool.runtime);
     let runtime = scope.runtime.as_ref().or(runtime_of_first_tool).cloned().unwrap_or_default();
-    Toolbox { runtime, scope, collector, methods }
+    Toolbox { runtime, scope, collector, methods, has_generic_keys }
+}
+
+fn block_keys(arguments: TokenStream, checklist: &mut Checklist) -> Keys {
+    let location = Location::of(&arguments);
+    let mut entries = parse_entries(arguments);
+    for effect in entries.extract_if(.., |entry| EFFECT.is_meant_by(entry)) {
+        let text = effect.text();
+        checklist.error(
+            effect.location(),
+            format!(
+                "an effect is never inherited: a tool that is added later would pass for what it is not\n\
+                 help: remove `{text}`\n\
+                 note: each tool declares its own"
+            ),
+        );
+    }
+    let fitted = [errors::fitted_key(&entries)];
+    Keys::from_entries(location, entries, TOOLBOX_KEYS, &fitted, checklist)
+}
+
+/// The entries of a function's tool attribute, or `None` if it is not a tool.
+fn tool_entries(function: &Function) -> Option<Vec<Entry>> {
+    let mut attributes = function.attributes.iter();
+    let attribute =
+        attributes.find(|attribute| FAILURE_FIRST_TOOL.matches_last_segment(attribute))?;
+    Some(parse_entries(arguments_of(attribute)))
+}
+
+fn arguments_of(attribute: &Attribute) -> TokenStream {
+    match &attribute.meta {
+        Meta::List(arguments) => arguments.tokens.clone(),
+        _ => TokenStream::new(),
+    }
 }
 
 /// Checks one function of the block, or returns `None` if it is not a tool.
 fn method(function: &mut Function, scope: &Scope) -> Option<Method> {
     let attributes = function.take_tool_attributes();
     let (first, repeated) = attributes.split_first()?;
-    let arguments = match &first.meta {
-        Meta::List(arguments) => arguments.tokens.clone(),
-        _ => TokenStream::new(),
-    };
+    let arguments = arguments_of(first);
     let parameters = function.strip_parameters();
     let mut checklist = Checklist::default();
     refuse_repeated(repeated, &mut checklist);

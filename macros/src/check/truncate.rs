@@ -4,13 +4,15 @@
 
 use proc_macro2::TokenStream;
 use quote::quote;
+use syn::Ident;
 
 use super::choice::Choice;
 use super::count::count;
+use super::effect::Effect;
 use super::key::Key;
 use super::keys::Keys;
 use crate::checklist::{Assertion, Checklist};
-use crate::syntax::{Location, Value};
+use crate::syntax::{Entry, Location, Value};
 
 pub(super) const TRUNCATE: Key = Key::list("truncate", "max_bytes = 8_000");
 
@@ -31,6 +33,18 @@ pub(crate) struct Truncate {
     pub default_items: Option<TokenStream>,
     pub keep: Keep,
     /// `None` leaves it to the runtime, which goes by the effect and the return type.
+    pub paging: Option<Paging>,
+    /// The toolbox's keys. Whether some of them apply depends on types, so the runtime decides.
+    pub inherited: Option<TruncateKeys>,
+}
+
+/// What one `truncate(..)` says, be it a tool's or a toolbox's. It may be only a part.
+#[derive(Clone, Default)]
+pub(crate) struct TruncateKeys {
+    max_bytes: Option<TokenStream>,
+    pub max_items: Option<TokenStream>,
+    pub default_items: Option<TokenStream>,
+    keep: Option<Keep>,
     pub paging: Option<Paging>,
 }
 
@@ -73,54 +87,116 @@ impl Choice for Paging {
     }
 }
 
-/// Reads `truncate(..)`. `looks_like_list` says whether the return type is written as a list.
+impl TruncateKeys {
+    /// Reads the key of a toolbox. It must be whole if some tool has none of its own.
+    pub(super) fn of_block(
+        block_keys: &Keys,
+        must_be_whole: bool,
+        checklist: &mut Checklist,
+    ) -> Option<Self> {
+        block_keys.entry(TRUNCATE)?;
+        let Some(keys) = block_keys.nested(TRUNCATE, TRUNCATE_KEYS, checklist) else {
+            let max_bytes = Some(placeholder_max_bytes());
+            return Some(Self {
+                max_bytes,
+                max_items: Some(placeholder_max_items()),
+                ..Self::default()
+            });
+        };
+        let mut written = Self::read(&keys, checklist);
+        if must_be_whole {
+            require_max_bytes(&keys, checklist);
+            written.max_bytes.get_or_insert_with(placeholder_max_bytes);
+        }
+        if let (Some(default_items), Some(max_items)) = (&written.default_items, &written.max_items)
+            && let Some(entry) = keys.entry(DEFAULT_ITEMS)
+        {
+            let call = quote!(check_default_within_max(#default_items, #max_items));
+            checklist.assert_deferrable(Assertion::new(entry.location(), call));
+        }
+        Some(written)
+    }
+
+    fn read(keys: &Keys, checklist: &mut Checklist) -> Self {
+        let mut written = Self {
+            max_bytes: count(keys, MAX_BYTES, SMALLEST_REPLY, checklist),
+            max_items: count(keys, MAX_ITEMS, 1, checklist),
+            default_items: count(keys, DEFAULT_ITEMS, 1, checklist),
+            keep: keys.chosen_value(KEEP, checklist),
+            paging: keys.chosen_value(PAGING, checklist),
+        };
+        if keys.has(MAX_BYTES) {
+            written.max_bytes.get_or_insert_with(placeholder_max_bytes);
+        }
+        if keys.has(MAX_ITEMS) {
+            written.max_items.get_or_insert_with(placeholder_max_items);
+        }
+        written
+    }
+}
+
+/// What `truncate(..)` has to agree with.
+#[derive(Clone, Copy)]
+pub(super) struct Truncated<'a> {
+    pub function: &'a Ident,
+    pub effect: Effect,
+    /// Whether the return type is written as a list.
+    pub looks_like_list: bool,
+}
+
+/// Reads a tool's `truncate(..)`, and takes what that leaves out from its toolbox's.
 pub(super) fn truncate(
     tool_keys: &Keys,
-    looks_like_list: bool,
+    inherited: Option<&TruncateKeys>,
+    tool: Truncated<'_>,
     checklist: &mut Checklist,
 ) -> Truncate {
-    let Some(keys) = tool_keys.nested(TRUNCATE, TRUNCATE_KEYS, checklist) else {
-        // The help for an invalid `truncate` has only `max_bytes`, so a list must hear of the rest.
-        if let Some(invalid) = tool_keys.entry(TRUNCATE) {
-            assert_no_max_items_needed(invalid.location(), looks_like_list, checklist);
+    let of_block = inherited.cloned().unwrap_or_default();
+    let mut own = TruncateKeys::default();
+    if let Some(keys) = tool_keys.nested(TRUNCATE, TRUNCATE_KEYS, checklist) {
+        if of_block.max_bytes.is_none() {
+            require_max_bytes(&keys, checklist);
         }
-        return Truncate {
-            max_bytes: placeholder_max_bytes(),
-            max_items: None,
-            default_items: None,
-            keep: Keep::default(),
-            paging: None,
-        };
-    };
-    keys.require(MAX_BYTES, "how large may a reply be?", checklist);
-    let max_bytes = count(&keys, MAX_BYTES, SMALLEST_REPLY, checklist);
-    let truncate = Truncate {
-        max_bytes: max_bytes.unwrap_or_else(placeholder_max_bytes),
-        max_items: count(&keys, MAX_ITEMS, 1, checklist),
-        default_items: count(&keys, DEFAULT_ITEMS, 1, checklist),
-        keep: keys.chosen_value(KEEP, checklist).unwrap_or_default(),
-        paging: keys.chosen_value(PAGING, checklist),
-    };
-    if !keys.has(MAX_ITEMS) {
-        assert_no_max_items_needed(keys.location, looks_like_list, checklist);
+        own = TruncateKeys::read(&keys, checklist);
+        assert_key_applies(&keys, MAX_ITEMS, &quote!(check_max_items), checklist);
+        assert_key_applies(&keys, DEFAULT_ITEMS, &quote!(check_default_items), checklist);
+        // A guess at the effect is no reason to take paging away.
+        if !tool.effect.is_placeholder {
+            assert_key_applies(&keys, PAGING, &quote!(check_paging), checklist);
+        }
     }
-    assert_key_applies(&keys, MAX_ITEMS, &quote!(check_max_items), checklist);
-    assert_key_applies(&keys, DEFAULT_ITEMS, &quote!(check_default_items), checklist);
-    assert_key_applies(&keys, PAGING, &quote!(check_paging), checklist);
-    truncate
+
+    // With no `truncate` at all, the help for that has `max_items` too.
+    let entry = tool_keys.entry(TRUNCATE);
+    let has_own_key = entry.is_some();
+    let lacks_max_items = own.max_items.is_none() && of_block.max_items.is_none();
+    if lacks_max_items && (has_own_key || inherited.is_some()) {
+        let location = entry.map_or_else(|| Location::of(tool.function), Entry::location);
+        let looks_like_list = tool.looks_like_list;
+        let call = quote!(missing_max_items(&__CONTRACT, #looks_like_list, #has_own_key));
+        checklist.assert_deferrable(Assertion::new(location, call));
+    }
+    Truncate {
+        max_bytes: own.max_bytes.or(of_block.max_bytes).unwrap_or_else(placeholder_max_bytes),
+        max_items: own.max_items,
+        default_items: own.default_items,
+        keep: own.keep.or(of_block.keep).unwrap_or_default(),
+        paging: own.paging,
+        inherited: inherited.cloned(),
+    }
+}
+
+fn require_max_bytes(keys: &Keys, checklist: &mut Checklist) {
+    keys.require(MAX_BYTES, "how large may a reply be?", checklist);
 }
 
 fn placeholder_max_bytes() -> TokenStream {
     quote!(#SMALLEST_REPLY as usize)
 }
 
-fn assert_no_max_items_needed(
-    location: Location,
-    looks_like_list: bool,
-    checklist: &mut Checklist,
-) {
-    let call = quote!(missing_max_items(&__CONTRACT, #looks_like_list));
-    checklist.assert_deferrable(Assertion::new(location, call));
+/// The runtime's checks know that a `max_items` of 0 has an error of its own.
+fn placeholder_max_items() -> TokenStream {
+    quote!(0)
 }
 
 /// If `key = ..` is written, has the runtime's `function` check it against the contract.

@@ -52,10 +52,16 @@ pub(super) fn tool(
 /// The qualified path that has the `OUTPUT` and the `ERASE` of the return type.
 fn output(tool: &Tool, scope: &Scope) -> TokenStream {
     let runtime = &tool.runtime;
-    match &tool.signature.return_type {
-        // A probe would fall back for a generic type whose bounds do not prove the trait.
-        Some(ty) if scope.is_generic(ty) => quote!(<#ty as #runtime::ToolOutput>),
-        Some(ty) => quote!(<#runtime::OutputProbe<#ty>>),
-        None => quote!(<#runtime::OutputProbe<#runtime::NoOutput>>),
+    let Some(ty) = &tool.signature.return_type else {
+        return quote!(<#runtime::OutputProbe<#runtime::NoOutput>>);
+    };
+    let conversion = tool.conversion.as_ref();
+    if !scope.is_generic(ty) {
+        return quote!(<#runtime::OutputProbe<#ty, #conversion>>);
+    }
+    // A probe would fall back for a generic type whose bounds do not prove the trait.
+    match conversion {
+        Some(conversion) => quote!(<#conversion as #runtime::Conversion<#ty>>),
+        None => quote!(<#ty as #runtime::ToolOutput>),
     }
 }

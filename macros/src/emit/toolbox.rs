@@ -10,8 +10,16 @@ use crate::check::{Method, RuntimePath, Scope, Toolbox};
 use crate::checklist::Checklist;
 use crate::syntax::tokens::respan;
 
-pub(crate) fn toolbox(toolbox: Toolbox, header: &ItemImpl, checklist: Checklist) -> TokenStream {
-    let Toolbox { runtime, scope, collector, methods } = toolbox;
+pub(crate) fn toolbox(
+    toolbox: Toolbox,
+    header: &ItemImpl,
+    mut checklist: Checklist,
+) -> TokenStream {
+    let Toolbox { runtime, scope, collector, methods, has_generic_keys } = toolbox;
+    let generic_assertions = has_generic_keys.then(|| {
+        let assertions = checklist.take_deferrable(&runtime);
+        quote!(const { #assertions };)
+    });
     let assertions = checklist.into_items(&runtime);
     if header.trait_.is_some() {
         return assertions;
@@ -34,6 +42,7 @@ pub(crate) fn toolbox(toolbox: Toolbox, header: &ItemImpl, checklist: Checklist)
                 #self_type: #shared_state,
             {
                 use #runtime::Fallback as _;
+                #generic_assertions
                 let __toolbox: #runtime::Arc<Self> = __toolbox.into();
                 let mut __set = #runtime::ToolSet::new();
                 #(#additions)*

@@ -46,6 +46,16 @@ impl Entry {
         source_text(&self.tokens)
     }
 
+    /// What the entry says if it is `key`, or has the value `true` or `false` in any form.
+    pub(crate) fn as_bool(&self) -> Option<bool> {
+        match &self.value {
+            Value::Flag => Some(true),
+            Value::Expr(expr) => source_text(expr).trim_matches('"').parse().ok(),
+            Value::List(tokens) => source_text(tokens).parse().ok(),
+            Value::Invalid => None,
+        }
+    }
+
     pub(crate) fn location(&self) -> Location {
         Location::of(&self.tokens)
     }

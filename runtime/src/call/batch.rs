@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::contract::{Failure, Output, OutputKind};
+use crate::contract::{Errors, Failure, Output, OutputKind};
 use crate::output::{
     ItemOutcome, Ledger, Partial, Recovered, ReplyContext, Returned, ToolOutput, schema_of,
 };
@@ -127,7 +127,11 @@ impl<T: Serialize + Send + 'static> Batch<T> {
             (Ok(value), _) => ItemOutcome::Succeeded(value),
             // The item gave up because the call was told to stop, at some unknown point.
             (Err(failure), _) if failure.inner.is_stop => ItemOutcome::InFlight,
-            (Err(failure), Some(work)) => ItemOutcome::Failed(work.redact(failure)),
+            (Err(failure), Some(work)) => {
+                let context = work.reply_context();
+                let errors = context.map_or(Errors::Undeclared, |context| context.contract.errors);
+                ItemOutcome::Failed(work.redact(errors.classify(failure)))
+            }
             (Err(failure), None) => ItemOutcome::Failed(failure),
         };
         self.set(index, outcome);

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use serde_json::Value;
+
 use super::built_in::BuiltIn;
 use super::catalog::GroupOffer;
 use super::tool::RegisteredTool;
@@ -41,6 +43,14 @@ impl ListedTool {
             }
             None => self.tool.description().to_owned(),
         }
+    }
+
+    pub(crate) fn meta(&self) -> Option<&Value> {
+        self.tool.meta.as_ref()
+    }
+
+    pub(crate) fn icons(&self) -> Option<&Value> {
+        self.tool.icons.as_ref()
     }
 
     pub(crate) fn listing(&self, keywords: BoundKeywords) -> &Listing {

@@ -60,6 +60,9 @@ pub(crate) struct RegisteredTool {
     pub group: Option<String>,
     pub built_in: Option<BuiltIn>,
     pub limits: ToolLimits,
+    /// What the author's `meta` and `icons` came to when the tool was registered.
+    pub meta: Option<Value>,
+    pub icons: Option<Value>,
     description: OnceLock<String>,
     listing_with_keywords: OnceLock<Listing>,
     listing_without_keywords: OnceLock<Listing>,
@@ -76,6 +79,8 @@ impl RegisteredTool {
             group: member.group.as_ref().map(|group| group.name.clone()),
             built_in: None,
             limits: ToolLimits::new(contract),
+            meta: contract.meta.map(|meta| meta()),
+            icons: contract.icons.map(|icons| icons()),
             description: OnceLock::new(),
             listing_with_keywords: OnceLock::new(),
             listing_without_keywords: OnceLock::new(),

@@ -3,7 +3,9 @@
 mod bounds;
 pub mod checklist;
 mod cursor;
+mod errors;
 mod failure;
+mod fallback_bounds;
 mod field;
 mod inherited;
 mod member;
@@ -15,10 +17,12 @@ pub(crate) mod wording;
 
 pub use bounds::{Bounds, Literal, Number, Pattern};
 pub(crate) use cursor::{Cursor, MAX_OFFSET};
+pub use errors::Errors;
 pub use failure::{Classifier, Code, Failure, OrRejected, ToolFailure};
 pub(crate) use failure::{Fault, Retry, Stage};
 pub(crate) use field::Presence;
 pub use field::{Derived, Field, Form, Layout, Shape, Tagging, Variant};
+pub use inherited::Inherited;
 pub(crate) use member::ANY_KEY;
 pub(crate) use opaque::{Choices, Format, OpaqueKind};
 pub(crate) use tool::SchemaOf;

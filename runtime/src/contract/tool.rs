@@ -2,12 +2,16 @@
 
 use std::time::Duration;
 
-use super::{Field, Shape};
+use serde_json::Value;
+
+use super::{Errors, Field, Shape};
 
 /// The declaration of one tool, as the macro writes it out.
 pub struct Contract {
     pub name: &'static str,
     pub doc: &'static str,
+    /// What is shown in place of `doc`, as it is.
+    pub description: Option<&'static str>,
     pub title: Option<&'static str>,
     pub returns: Option<&'static str>,
     pub next: Option<&'static str>,
@@ -25,6 +29,11 @@ pub struct Contract {
     pub max_running: Option<usize>,
     pub rate: Option<Rate>,
     pub breaker: Option<Breaker>,
+    pub errors: Errors,
+    /// Gives the author's `_meta` for the tool list, as an object.
+    pub meta: Option<fn() -> Value>,
+    /// Gives the tool's icons, as the protocol writes them.
+    pub icons: Option<fn() -> Value>,
     pub parameters: &'static [Field],
     pub output: Output,
 }
@@ -84,6 +93,8 @@ pub struct Output {
     pub schema: Option<SchemaOf>,
     /// The schema of a page's `meta`.
     pub meta: Option<SchemaOf>,
+    /// Whether a text may come with a value and with media.
+    pub has_attachments: bool,
 }
 
 pub(crate) type SchemaOf = fn(&mut schemars::SchemaGenerator) -> schemars::Schema;
@@ -105,7 +116,7 @@ pub enum OutputKind {
 
 impl Output {
     pub(crate) const fn new(kind: OutputKind, schema: Option<SchemaOf>) -> Self {
-        Self { kind, schema, meta: None }
+        Self { kind, schema, meta: None, has_attachments: false }
     }
 
     pub(crate) const fn is_list(&self) -> bool {
@@ -174,6 +185,7 @@ impl Contract {
         Self {
             name: "example",
             doc: "Does something.",
+            description: None,
             title: None,
             returns: None,
             next: None,
@@ -190,6 +202,9 @@ impl Contract {
             max_running: None,
             rate: None,
             breaker: None,
+            errors: Errors::Undeclared,
+            meta: None,
+            icons: None,
             parameters: &[],
             output: Output::new(kind, None),
         }

@@ -6,6 +6,7 @@ use futures::FutureExt;
 use rmcp::model::{
     CallToolResult, ContentBlock, ErrorData, MetaObject, Resource, Tool, ToolAnnotations,
 };
+use serde::Deserialize;
 use serde_json::Value;
 
 use crate::call::ListedTool;
@@ -34,8 +35,11 @@ pub(super) fn tool(listed: &ListedTool, options: ListOptions) -> Tool {
             .with_raw_output_schema(listing.output_schema.clone())
             .with_annotations(annotations);
     tool.title = contract.title.map(str::to_owned);
+    tool.icons = listed.icons().and_then(|icons| Vec::deserialize(icons).ok());
+    tool.meta = listed.meta().and_then(Value::as_object).cloned().map(MetaObject);
     if options.has_contract_meta && !listed.is_built_in() {
-        tool.meta = Some(meta("failure-first/contract", listing.contract_meta.clone()));
+        let meta = &mut tool.meta.get_or_insert_default().0;
+        meta.insert("failure-first/contract".to_owned(), listing.contract_meta.clone());
     }
     tool
 }

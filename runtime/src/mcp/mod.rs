@@ -4,6 +4,7 @@
 mod connection;
 mod convert;
 mod documents;
+mod error_data;
 mod extractors;
 mod handle;
 mod handler;
@@ -11,6 +12,8 @@ mod handler;
 mod http;
 mod native_tasks;
 mod notify;
+mod outputs;
+pub(crate) mod questions;
 mod router;
 mod server;
 #[cfg(any(feature = "stdio", feature = "http"))]

@@ -62,11 +62,7 @@ impl Media {
     }
 
     fn shape(self, context: &ReplyContext) -> Shaped {
-        let sizes = self.blocks.iter().map(|block| match block {
-            Block::Image { data, .. } | Block::Audio { data, .. } => data.len(),
-            Block::Link { description, .. } => description.as_ref().map_or(0, String::len),
-        });
-        let size_of_blocks: usize = sizes.sum();
+        let size_of_blocks: usize = self.blocks.iter().map(Block::size).sum();
         let hint = context.hint(&[self.hint.as_deref()]);
         let success = context.success(None, Data::Media(self.blocks), hint.as_deref());
         if success.len() + size_of_blocks > context.max_bytes {

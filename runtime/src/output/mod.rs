@@ -4,7 +4,10 @@
 //! [`JsonText`]. Everything around it stays typed until a transport or a store writes the reply.
 
 mod adjustments;
+mod content;
+pub(crate) mod content_wording;
 mod context;
+mod conversion;
 mod error_reply;
 mod items;
 mod json;
@@ -27,7 +30,9 @@ use std::sync::Arc;
 use futures::future::BoxFuture;
 
 pub(crate) use self::adjustments::Adjustments;
+pub(crate) use self::content::Content;
 pub(crate) use self::context::ReplyContext;
+pub use self::conversion::{ByDisplay, ByError, ByInto, Conversion};
 pub(crate) use self::error_reply::{ErrorReply, Ran};
 pub(crate) use self::items::Encode;
 pub use self::json::Json;

@@ -14,6 +14,7 @@ pub(crate) struct Success {
     pub is_complete: bool,
     pub notice: Option<String>,
     pub data: Data,
+    pub attachments: Attachments,
     pub hint: Option<String>,
     pub adjustments: Adjustments,
 }
@@ -58,6 +59,13 @@ pub(crate) enum Data {
     },
 }
 
+/// A value and media that come with a text.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Attachments {
+    pub value: Option<JsonText>,
+    pub blocks: Vec<Block>,
+}
+
 /// How many outcomes of a batch did not fit.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Omitted {
@@ -91,7 +99,14 @@ impl Success {
     /// A success that is complete unless it has a notice.
     pub(crate) fn new(notice: Option<String>, data: Data) -> Self {
         let is_complete = notice.is_none();
-        Self { is_complete, notice, data, hint: None, adjustments: Adjustments::default() }
+        Self {
+            is_complete,
+            notice,
+            data,
+            attachments: Attachments::default(),
+            hint: None,
+            adjustments: Adjustments::default(),
+        }
     }
 
     /// The text that the model reads.
@@ -115,13 +130,16 @@ impl Success {
             Data::Media(blocks) => blocks,
             #[cfg(feature = "redis")]
             Data::Stored { blocks, .. } => blocks,
-            _ => &[],
+            _ => &self.attachments.blocks,
         }
     }
 
     /// What the author returned, if it was a value, a list or a text, and not null.
     pub(super) fn into_authors_data(self) -> Option<Value> {
         let data = match self.data {
+            Data::Text { text, .. } if text.is_empty() && self.attachments.value.is_some() => {
+                self.attachments.value?.to_value()?
+            }
             Data::Value(json) | Data::List { items: json, .. } => json.to_value()?,
             Data::Text { text, .. } => text.into(),
             _ => return None,
@@ -141,6 +159,7 @@ impl Success {
         object.add("complete", self.is_complete);
         object.add_if_some("notice", self.notice.as_deref());
         self.data.add_to(&mut object);
+        self.attachments.add_to(&mut object);
         object.add_if_some("hint", self.hint.as_deref());
         object.add_if_some("defaults", self.adjustments.defaults.as_ref());
         object.add_if_some("repaired", self.adjustments.repaired.as_ref());
@@ -209,6 +228,22 @@ impl Data {
     }
 }
 
+impl Attachments {
+    /// The most that they add to a reply, with the blocks that travel beside it.
+    pub(super) fn size(&self) -> usize {
+        let mut members = Object::new();
+        self.add_to(&mut members);
+        members.size() + self.blocks.iter().map(Block::size).sum::<usize>()
+    }
+
+    fn add_to<'a>(&'a self, object: &mut Object<'a>) {
+        object.add_if_some("value", self.value.as_ref());
+        if !self.blocks.is_empty() {
+            object.add("media", Value::from_iter(self.blocks.iter().map(Block::summary)));
+        }
+    }
+}
+
 impl Omitted {
     pub(super) fn total(self) -> usize {
         self.failed + self.succeeded
@@ -216,6 +251,18 @@ impl Omitted {
 }
 
 impl Block {
+    /// What it counts against `max_bytes`, besides its summary.
+    pub(super) fn size(&self) -> usize {
+        match self {
+            Self::Image { data, .. } | Self::Audio { data, .. } => data.len(),
+            Self::Link { description, .. } => description.as_ref().map_or(0, String::len),
+        }
+    }
+
+    pub(super) fn size_with_summary(&self) -> usize {
+        self.size() + self.summary().to_string().len() + ",".len()
+    }
+
     fn summary(&self) -> Value {
         match self {
             Self::Image { mime_type, .. } => json!({"type": "image", "mime_type": mime_type}),

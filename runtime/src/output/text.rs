@@ -158,7 +158,17 @@ impl Text {
         size(&self.text, limit) + if self.beyond() > 0 { MAX_MARKER } else { 0 }
     }
 
-    fn shape(&self, context: &ReplyContext) -> Shaped {
+    pub(super) fn shape(&self, context: &ReplyContext) -> Shaped {
+        self.shape_within(context.max_bytes, None, context)
+    }
+
+    /// A page of at most `max_bytes`. `left_out` is a sentence on what else the reply lacks.
+    pub(super) fn shape_within(
+        &self,
+        max_bytes: usize,
+        left_out: Option<&str>,
+        context: &ReplyContext,
+    ) -> Shaped {
         let position = self.position(context);
         let asked = context.window.offset;
         let of_offset = match position.total {
@@ -169,11 +179,11 @@ impl Text {
         let hint = context.hint(&[of_offset.as_deref(), self.remarks.hint.as_deref()]);
 
         // The notice's size depends on the cut, so the room shrinks until both fit.
-        let mut room = context.max_bytes;
+        let mut room = max_bytes;
         loop {
-            let page = self.page(context, position, room, hint.as_deref());
+            let page = self.page(context, position, room, hint.as_deref(), left_out);
             let page = page.ok_or_else(|| context.too_large())?;
-            let excess = page.len().saturating_sub(context.max_bytes);
+            let excess = page.len().saturating_sub(max_bytes);
             if excess == 0 {
                 return Ok(page);
             }
@@ -199,6 +209,7 @@ impl Text {
         Position { start, offset, total }: Position,
         room: usize,
         hint: Option<&str>,
+        left_out: Option<&str>,
     ) -> Option<Success> {
         let contract = context.contract;
         let cut = self.excess(start, room, contract.keep);
@@ -217,6 +228,7 @@ impl Text {
         let notice = wording::truncated([
             has_more.then(|| wording::text_cut(shown, total, contract.keep)),
             context.source_cut(&self.remarks),
+            left_out.map(str::to_owned),
             has_more.then(|| wording::rest(&rest, contract)),
         ]);
         let text = if contract.keep == Keep::Ends && !cut.is_empty() {

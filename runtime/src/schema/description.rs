@@ -24,10 +24,10 @@ pub(super) fn doc(comment: &str) -> String {
     }
 }
 
-/// The doc comment, then a line for each limit that a model must plan for.
+/// The author's text, then a line for each limit that a model must plan for.
 pub(crate) fn tool_description(contract: &Contract) -> String {
     let lines = [
-        Some(doc(contract.doc)),
+        Some(contract.description.map_or_else(|| doc(contract.doc), |text| text.trim().to_owned())),
         contract.returns.map(|text| format!("Returns: {}", sentence(text))),
         Some(output(contract)),
         Some(timeout(contract.timeout)),

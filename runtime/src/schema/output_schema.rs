@@ -64,6 +64,10 @@ impl Members {
                 self.optional("total_bytes", typed("integer"));
                 self.add_next_page(contract.paging());
                 self.required("text", typed("string"));
+                if contract.output.has_attachments {
+                    self.optional("value", data);
+                    self.optional("media", list_of(typed("object")));
+                }
             }
             OutputKind::Batch => {
                 let text = typed("string");

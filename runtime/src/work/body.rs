@@ -54,7 +54,7 @@ impl Body {
                 permit.record(reply.code());
                 return reply;
             }
-            Ending::Failed(failure) => failure,
+            Ending::Failed(failure) => context.contract.errors.classify(failure),
             Ending::Stopped => reason.failure(context.contract),
         };
         permit.record(Some(failure.code()));

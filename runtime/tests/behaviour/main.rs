@@ -9,6 +9,7 @@ mod commands;
 mod derived;
 mod differential;
 mod enums;
+mod error_classes;
 mod extractors;
 mod failures;
 mod limits;
@@ -19,9 +20,14 @@ mod paging;
 mod policy;
 mod released;
 mod repairs;
+mod rmcp_keys;
+mod rmcp_outputs;
+mod session;
 mod session;
 mod startup;
+mod startup;
 mod structs;
+mod toolbox_keys;
 
 /// Declares a read-only tool with limits that a test does not care about, or with `truncate(..)`.
 macro_rules! tool {

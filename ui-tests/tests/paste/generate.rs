@@ -111,6 +111,8 @@ const EFFECTS: &[&str] = &[
     "effect(additive, «contradicts»read_only)",
     "effect(«unknown key»readonly)",
     "«takes keys»effect = read_only",
+    "effect(«contradicts»read_only, destructive, «only where»idempotent = false)",
+    "«annotations»annotations(title = \"A tool\", destructive_hint = false)",
 ];
 
 const TIMEOUTS: &[&str] = &[
@@ -143,7 +145,11 @@ const EXTRAS: &[&str] = &[
     "«at least»max_running = 0",
     "«is missing»rate(calls = 5)",
     "«is missing»«is missing»breaker(hide)",
-    "«nothing»description = \"A tool.\"",
+    "«nothing»summary = \"A tool.\"",
+    "«must be Send»local",
+    "«which class»«`remedy` is missing»errors()",
+    "«takes keys»errors = internal",
+    "rate(calls = 5, «from 1 ms»per = std::time::Duration::ZERO)",
 ];
 
 const VALUES: &[&str] = &[

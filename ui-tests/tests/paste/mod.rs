@@ -24,3 +24,17 @@ fn pasting_the_help_lines_gives_tools_that_compile() {
 
     assert_clean(&scratch.run("check", &edit::apply(&draft.source, &errors)));
 }
+
+#[test]
+fn pasting_the_help_line_of_a_warning_ends_it() {
+    let source = r#"
+        use failure_first::{prelude::*, rmcp::model::CallToolResult};
+        /// A tool.
+        #[failure_first_tool(effect(read_only), timeout(async, max_run = "1s"), truncate(max_bytes = 512))]
+        pub fn tool() -> Result<Json<CallToolResult>, String> { todo!() }"#;
+    let scratch = Scratch::new("warnings", 2024);
+    let warnings = scratch.run("check", source);
+    assert_eq!(warnings.len(), 2, "{warnings:#?}");
+    assert!(warnings.iter().all(|warning| warning.rendered.starts_with("warning: ")));
+    assert_clean(&scratch.run("check", &edit::apply(source, &warnings)));
+}

@@ -13,6 +13,7 @@
 mod bound_key;
 mod bounds;
 mod doc;
+mod duration;
 mod failure;
 mod flatten;
 mod input;
@@ -30,6 +31,7 @@ mod truncate;
 pub use bound_key::BoundKey;
 pub use bounds::{check_bound, check_level_exists, check_text_key, check_text_lengths};
 pub use doc::{check_field_doc, check_tool_doc};
+pub use duration::{check_duration, check_max_run};
 pub use failure::{missing_cause, missing_error_flag, missing_failure};
 pub use flatten::{check_unique_field_names, check_unique_names};
 pub use input::{check_decodable, check_not_injected, check_tagged_newtype, missing_name};
@@ -41,5 +43,8 @@ pub(super) use number::{clamp_to_shape, fits_shape, round_down, round_up};
 pub use paging::{check_paging, check_parameter_against_paging};
 pub use return_type::{ReturnType, check_error_type, check_return_type};
 pub(super) use text::equal;
-pub use tool::{check_at_least, check_stoppable, missing_effect, missing_timeout};
-pub use truncate::{check_default_items, check_max_items, missing_max_items, missing_truncate};
+pub use tool::{check_at_least, check_not_blank, check_stoppable, missing_timeout};
+pub use truncate::{
+    check_default_items, check_default_within_max, check_max_items, missing_max_items,
+    missing_truncate,
+};

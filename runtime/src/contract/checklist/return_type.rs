@@ -8,10 +8,16 @@ use crate::contract::{Contract, OutputKind};
 pub struct ReturnType {
     /// The success type as the author wrote it.
     pub success_text: &'static str,
-    /// Whether a tool could return the success type.
+    /// Whether a tool could return the success type, or that of the `Result` which it hides.
     pub success_is_output: bool,
     /// Whether a tool could return the success type inside a `Json`.
     pub json_is_output: bool,
+    /// Whether the success type is one of rmcp's messages, which must not be sent as data.
+    pub is_message: bool,
+    /// Whether the success type is an alias of a `Result`.
+    pub hides_result: bool,
+    /// Whether the error type implements `Display`.
+    pub error_has_text: bool,
     /// Whether the error type is spelt out, and so goes to [`check_error_type`].
     pub error_is_checked_apart: bool,
 }
@@ -32,11 +38,30 @@ pub const fn check_return_type(contract: &Contract, return_type: ReturnType) {
         if return_type.error_is_checked_apart {
             return;
         }
+        if return_type.error_has_text {
+            missing_errors(contract.name);
+        }
         fail(
-            "the error type of `{}` does not convert into a `Failure`\n\
-             help: add `#[derive(ToolFailure)]` to the definition of the error type\n\
-             note: any Error that is Send and Sync converts too, as an internal failure",
+            "the error type of `{}` does not convert into a `Failure`, and has no text\n\
+             help: write the return type out as `Result<.., Failure>`, and convert with map_err\n\
+             note: a type of your own can derive ToolFailure instead",
             &[contract.name],
+        );
+    }
+    if return_type.is_message {
+        fail(
+            "`{}` is a message of the protocol that a tool cannot send\n\
+             help: write `rmcp::model::CallToolResult`\n\
+             note: a tool that asks the client for input, or makes its own tasks, stays an rmcp tool; Server::wrapping serves it",
+            &[success],
+        );
+    }
+    if return_type.hides_result {
+        fail(
+            "a tool cannot return the success type of `{}` as it is\n\
+             help: write the return type out as `Result<Json<..>, ..>`\n\
+             note: data must be Serialize, JsonSchema, Send and 'static",
+            &[success],
         );
     }
     if return_type.json_is_output {
@@ -55,15 +80,35 @@ pub const fn check_return_type(contract: &Contract, return_type: ReturnType) {
     );
 }
 
-/// Checks the `E` of a return type that is written `Result<T, E>`.
+/// Checks the `E` of a return type that is written `Result<T, E>`. `name` is the tool's.
 #[track_caller]
-pub const fn check_error_type(error_text: &str, converts_into_failure: bool) {
-    if !converts_into_failure {
-        fail(
-            "`{}` does not convert into a `Failure`\n\
-             help: add `#[derive(ToolFailure)]` to the definition of the type\n\
-             note: any Error that is Send and Sync converts too, as an internal failure",
-            &[error_text],
-        );
+pub const fn check_error_type(
+    name: &str,
+    error_text: &str,
+    converts_into_failure: bool,
+    has_text: bool,
+) {
+    if converts_into_failure {
+        return;
     }
+    if has_text {
+        missing_errors(name);
+    }
+    fail(
+        "`{}` does not convert into a `Failure`, and has no text\n\
+         help: write `Failure`\n\
+         note: convert the error with map_err; a type of your own can derive ToolFailure instead",
+        &[error_text],
+    );
+}
+
+/// Reports an error type that has only its `Display`, in a tool without `errors(..)`.
+#[track_caller]
+const fn missing_errors(name: &str) -> ! {
+    fail(
+        "the error type of `{}` has a text, but no class\n\
+         help: add `errors(rejected, remedy = \"Correct the request, then retry.\")` to the attribute\n\
+         note: errors(internal) keeps the text for the log; a type of your own can derive ToolFailure instead",
+        &[name],
+    );
 }

@@ -1,18 +1,7 @@
-//! Checks a tool's `effect(..)`, its `timeout(..)` and its counts.
+//! Checks a tool's `timeout(..)`, its counts and its texts.
 
 use super::message::{Message, fail};
 use crate::contract::{Contract, Shape};
-
-/// Reports a tool without `effect(..)`.
-#[track_caller]
-pub const fn missing_effect(name: &str) {
-    fail(
-        "`{}` does not declare its effect\n\
-         help: add `effect(read_only)` to the attribute\n\
-         note: a tool that only adds is additive; one that overwrites or deletes is destructive",
-        &[name],
-    );
-}
 
 /// Reports a tool without `timeout(..)`. `contract` is `None` if the tool is generic.
 #[track_caller]
@@ -31,16 +20,16 @@ pub const fn missing_timeout(name: &str, is_async: bool, contract: Option<&Contr
     );
 }
 
-/// Checks that a function which is not `async` can hear of a `cancel`. If it cannot, `alternative`
-/// is suggested in place of that word.
+/// Checks that a function which is not `async` can hear of a `cancel`. If it cannot, `help` says
+/// how to make it `continue`.
 #[track_caller]
-pub const fn check_stoppable(contract: &Contract, alternative: &str) {
+pub const fn check_stoppable(contract: &Contract, help: &str) {
     if !contract.takes(&Shape::Context) {
         fail(
             "nothing could stop `{}`: it is not async and takes no `Context`\n\
-             help: write `{}`\n\
+             help: {}\n\
              note: or make it async, or take a Context and call its check_cancelled as it works",
-            &[contract.name, alternative],
+            &[contract.name, help],
         );
     }
 }
@@ -54,5 +43,13 @@ pub const fn check_at_least(key: &str, value: i128, minimum: u32) {
             "`{}` must be at least {}\nhelp: write `{} = {}`",
             &[key, minimum.as_str(), key, minimum.as_str()],
         );
+    }
+}
+
+/// Checks a text such as `remedy = ".."`. `usage` is the key with a sample.
+#[track_caller]
+pub const fn check_not_blank(key: &str, text: &str, usage: &str) {
+    if text.trim_ascii().is_empty() {
+        fail("`{}` is blank, so it tells the model nothing\nhelp: write `{}`", &[key, usage]);
     }
 }

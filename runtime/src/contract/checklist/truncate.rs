@@ -24,18 +24,27 @@ pub const fn missing_truncate(name: &str, looks_like_list: bool, contract: Optio
     );
 }
 
-/// Reports a `truncate(..)` without `max_items`, if the tool returns a list.
+/// Reports a `truncate(..)` without `max_items`, if the tool returns a list. Unless it
+/// `has_own_key`, that `truncate(..)` is its toolbox's.
 #[track_caller]
-pub const fn missing_max_items(contract: &Contract, looks_like_list: bool) {
+pub const fn missing_max_items(contract: &Contract, looks_like_list: bool, has_own_key: bool) {
     if returns_list(contract, looks_like_list) {
         let suggestion = match contract.default_items {
             Some(default_items) if default_items > USUAL_MAX_ITEMS => default_items,
             _ => USUAL_MAX_ITEMS,
         };
+        let suggestion = Message::from_int(suggestion as i128);
+        if has_own_key {
+            fail(
+                "`{}` returns a list, but does not say how many items\n\
+                 help: add `max_items = {}` inside the parentheses",
+                &[contract.name, suggestion.as_str()],
+            );
+        }
         fail(
-            "`{}` returns a list, but does not say how many items\n\
-             help: add `max_items = {}` inside the parentheses",
-            &[contract.name, Message::from_int(suggestion as i128).as_str()],
+            "`{}` returns a list, but its toolbox does not say how many items\n\
+             help: add `truncate(max_items = {})` to the attribute",
+            &[contract.name, suggestion.as_str()],
         );
     }
 }
@@ -52,11 +61,18 @@ pub const fn check_max_items(contract: &Contract, entry_text: &str) {
 #[track_caller]
 pub const fn check_default_items(contract: &Contract, entry_text: &str) {
     check_returns_list(contract, entry_text);
-    // A `max_items` of 0 has an error of its own.
-    if let Some(max_items @ 1..) = contract.max_items
+    if let Some(max_items) = contract.max_items
         && let Some(default_items) = contract.default_items
-        && default_items > max_items
     {
+        check_default_within_max(default_items, max_items);
+    }
+}
+
+/// Checks that `default_items` is within `max_items`.
+#[track_caller]
+pub const fn check_default_within_max(default_items: usize, max_items: usize) {
+    // A `max_items` of 0 has an error of its own.
+    if max_items > 0 && default_items > max_items {
         fail(
             "`default_items` is more than `max_items`\nhelp: write `default_items = {}`",
             &[Message::from_int(max_items as i128).as_str()],

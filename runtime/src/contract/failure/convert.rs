@@ -33,17 +33,40 @@ where
     }
 }
 
-fn classify(error: &(dyn Error + 'static)) -> Failure {
-    match chain(error).find_map(derived) {
-        Some(failure) if failure.inner.log_text.is_none() && error.source().is_none() => failure,
-        Some(failure) => failure.logging(chain_text(error)),
-        None => {
-            let mut kinds =
-                chain(error).filter_map(|link| Some(link.downcast_ref::<io::Error>()?.kind()));
-            let failure = kinds.find_map(wording::io_failure).unwrap_or_else(wording::internal);
-            failure.logging(chain_text(error))
-        }
+impl Failure {
+    /// What `?` does, for an error that need not be `Send` or `Sync`.
+    pub(crate) fn of_error(error: &(dyn Error + 'static)) -> Self {
+        classify(error)
     }
+
+    /// For an error that has only its `text`. It is internal unless `errors(..)` gives it a class.
+    pub(crate) fn unclassed(text: String) -> Self {
+        let mut failure = wording::internal().logging(text.clone());
+        failure.inner.unclassed_text = Some(text);
+        failure
+    }
+}
+
+fn classify(error: &(dyn Error + 'static)) -> Failure {
+    let mut links = chain(error).enumerate();
+    let Some((depth, mut failure)) = links.find_map(|(depth, link)| Some((depth, derived(link)?)))
+    else {
+        let mut kinds =
+            chain(error).filter_map(|link| Some(link.downcast_ref::<io::Error>()?.kind()));
+        return match kinds.find_map(wording::io_failure) {
+            Some(failure) => failure.logging(chain_text(error)),
+            None => Failure::unclassed(chain_text(error)),
+        };
+    };
+    // A type that is known may still have no class. Its text then follows the contexts around it.
+    if let Some(text) = &mut failure.inner.unclassed_text {
+        let contexts: String = chain(error).take(depth).map(|link| format!("{link}: ")).collect();
+        text.insert_str(0, &contexts);
+    }
+    if failure.inner.log_text.is_none() && error.source().is_none() {
+        return failure;
+    }
+    failure.logging(chain_text(error))
 }
 
 /// The failure for `error`, if its type derives [`ToolFailure`].

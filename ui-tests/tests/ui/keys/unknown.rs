@@ -7,7 +7,7 @@ use failure_first::prelude::*;
     effect(read_only),
     timeout(cancel, after = "2s"),
     truncate(max_bytes = 8_000),
-    description = "Searches.",
+    summary = "Searches.",
 )]
 async fn search() {}
 
