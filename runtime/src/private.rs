@@ -40,7 +40,8 @@ pub type Icons = Vec<rmcp::model::Icon>;
 
 /// The JSON of `meta = ..` or `icons = ..`, which the layers below the protocol hold in that form.
 pub fn to_json(value: &impl serde::Serialize) -> Value {
-    serde_json::to_value(value).unwrap_or_default()
+    // By way of text, since `to_value` would widen `0.1_f32` to 0.10000000149.
+    serde_json::to_string(value).and_then(|text| serde_json::from_str(&text)).unwrap_or_default()
 }
 
 /// Asks whether a type implements a trait, without an error if it does not.
@@ -193,9 +194,4 @@ pub fn with_json<T>(
 ) -> (T, Value) {
     let json = unit_name(&value).map_or_else(|| to_json(&value), Value::from);
     (value, json)
-}
-
-/// By way of text, since `to_value` would widen `0.1_f32` to 0.10000000149.
-fn to_json<T: serde::Serialize>(value: &T) -> Value {
-    serde_json::to_string(value).and_then(|text| serde_json::from_str(&text)).unwrap_or_default()
 }
