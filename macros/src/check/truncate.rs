@@ -44,7 +44,7 @@ pub(crate) struct TruncateKeys {
     max_bytes: Option<TokenStream>,
     pub max_items: Option<TokenStream>,
     pub default_items: Option<TokenStream>,
-    keep: Option<Keep>,
+    pub keep: Option<Keep>,
     pub paging: Option<Paging>,
 }
 
@@ -176,13 +176,20 @@ pub(super) fn truncate(
         let call = quote!(missing_max_items(&__CONTRACT, #looks_like_list, #has_own_key));
         checklist.assert_deferrable(Assertion::new(location, call));
     }
+    let mut inherited = inherited.cloned();
+    if own.keep.is_some()
+        && let Some(inherited) = &mut inherited
+    {
+        // A contract cannot tell a `head` that was written from the default.
+        inherited.keep = None;
+    }
     Truncate {
         max_bytes: own.max_bytes.or(of_block.max_bytes).unwrap_or_else(placeholder_max_bytes),
         max_items: own.max_items,
         default_items: own.default_items,
-        keep: own.keep.or(of_block.keep).unwrap_or_default(),
+        keep: own.keep.unwrap_or_default(),
         paging: own.paging,
-        inherited: inherited.cloned(),
+        inherited,
     }
 }
 

@@ -70,11 +70,13 @@ pub(super) fn contract(tool: &Tool, fields: &[FieldCode], output: &TokenStream) 
 fn inheriting(keys: &TruncateKeys, runtime: &RuntimePath) -> TokenStream {
     let max_items = option(keys.max_items.as_ref());
     let default_items = option(keys.default_items.as_ref());
+    let keep = option(keys.keep.map(|declared| keep(declared, runtime)));
     let paging = option(keys.paging.map(|declared| paging(declared, runtime)));
     quote! {
         .inheriting(#runtime::Inherited {
             max_items: #max_items,
             default_items: #default_items,
+            keep: #keep,
             paging: #paging,
         })
     }

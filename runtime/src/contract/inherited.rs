@@ -1,11 +1,13 @@
 //! The keys of a toolbox's `truncate(..)` that apply to some of its tools only.
 
-use super::{Contract, OutputKind, Paging};
+use super::{Contract, Keep, OutputKind, Paging};
 
 #[derive(Clone, Copy)]
 pub struct Inherited {
     pub max_items: Option<usize>,
     pub default_items: Option<usize>,
+    /// `None` also if the tool has its own.
+    pub keep: Option<Keep>,
     pub paging: Option<Paging>,
 }
 
@@ -24,6 +26,11 @@ impl Contract {
         {
             self.default_items = Some(default_items);
         }
+        if let Some(keep) = inherited.keep
+            && !self.asks_to_page_text()
+        {
+            self.keep = keep;
+        }
         if self.paging.is_none()
             && let Some(paging) = inherited.paging
             && self.can_page_by(paging)
@@ -31,6 +38,12 @@ impl Contract {
             self.paging = Some(paging);
         }
         self
+    }
+
+    /// Such a tool must keep the head of its text.
+    const fn asks_to_page_text(&self) -> bool {
+        let asks_to_page = matches!(self.paging, Some(Paging::Offset)) || self.takes_window();
+        asks_to_page && matches!(self.output.kind, OutputKind::Text)
     }
 
     const fn can_page_by(&self, paging: Paging) -> bool {

@@ -204,3 +204,34 @@ async fn only_a_tool_that_can_page_by_cursor_inherits_that() {
     assert_eq!(contract(&session, "page").await["truncate"]["paging"], "cursor");
     assert_eq!(session.ok("list", json!({})).await["next_offset"], 2);
 }
+
+struct Logs;
+
+#[toolbox(timeout(cancel, after = "30s"), truncate(max_bytes = 512, keep = tail))]
+impl Logs {
+    /// Gives the end.
+    #[failure_first_tool(effect(read_only))]
+    async fn last() -> String {
+        format!("start{}end", " ".repeat(900))
+    }
+
+    /// Gives the start.
+    #[failure_first_tool(effect(read_only), truncate(keep = head))]
+    async fn first() -> String {
+        Self::last().await
+    }
+
+    /// Gives it all, page by page.
+    #[failure_first_tool(effect(read_only), truncate(paging = offset))]
+    async fn paged() -> String {
+        Self::last().await
+    }
+}
+
+#[tokio::test]
+async fn a_tool_that_asks_to_page_its_text_keeps_the_head() {
+    let session = Session::of(Logs::tools(Logs)).await;
+    for (tool, kept) in [("last", "end"), ("first", "start"), ("paged", "start")] {
+        assert_eq!(session.ok(tool, json!({})).await["text"].as_str().unwrap().trim(), kept);
+    }
+}
