@@ -23,8 +23,6 @@ mod repairs;
 mod rmcp_keys;
 mod rmcp_outputs;
 mod session;
-mod session;
-mod startup;
 mod startup;
 mod structs;
 mod toolbox_keys;
