@@ -68,6 +68,8 @@ use proc_macro::TokenStream;
 /// | `description = ".."` | the tool's text, in place of the doc comment |
 /// | `errors(rejected, remedy = "..")` | gives errors without a class this one, or `not_found`, `denied` or `unavailable`, and shows their text. `errors(internal)` keeps it for the log |
 /// | `returns = ".."`, `next = ".."` | what the reply holds, and what to call afterwards |
+/// | `rename_all = "camelCase"` | names the parameters by one of serde's rules |
+/// | `text(min_len = 1, max_len = 200)` | the lengths of each text parameter that has none |
 /// | `strict` | refuse the slips that would be repaired, such as `"5"` for `5` |
 /// | `max_running = N` | calls at a time |
 /// | `rate(calls = N, per = "1m")` | calls in a period |
@@ -88,9 +90,10 @@ use proc_macro::TokenStream;
 /// | `bool`, a [`ToolInput`] of your own | none |
 /// | any other `Deserialize + JsonSchema` type | `max_bytes` |
 ///
-/// Any may add `default = ..`, `example = ..` and `secret` (never echoed or logged). A parameter is
-/// required unless it is an `Option` or has a default. The server supplies a `Context` or a
-/// `Window`, and the model does not see it.
+/// Any may add `default = ..`, `example = ..` and `secret` (never echoed or logged), and text may
+/// add `or_integer`. A parameter is required unless it is an `Option` or has a default. It takes
+/// serde's `rename`, `alias`, `default` and `flatten`; rmcp's `Parameters<T>` is a flattened `T`.
+/// The server supplies a `Context`, a `Window`, and rmcp's `RequestContext` or `Extension<T>`.
 ///
 /// # Return type
 ///
@@ -131,8 +134,9 @@ pub fn failure_first_tool(arguments: TokenStream, item: TokenStream) -> TokenStr
 /// assert!(Tickets::tools(Tickets::default()).names().eq(["draw"]));
 /// ```
 ///
-/// `timeout(..)`, `truncate(..)` and `errors(..)` hold for all the tools. A tool's own keys win one
-/// by one, and a key that does not apply to a tool is passed over. `effect` is never inherited.
+/// `timeout(..)`, `truncate(..)`, `errors(..)`, `rename_all` and `text(..)` hold for all the tools.
+/// A tool's own keys win one by one, and a key that does not apply to a tool is passed over.
+/// `effect` is never inherited.
 ///
 /// The block may be generic. What depends on a generic parameter is checked by `cargo build`, for
 /// each type that is used, and not by `cargo check`.
@@ -168,10 +172,13 @@ pub fn toolbox(arguments: TokenStream, item: TokenStream) -> TokenStream {
 /// }
 /// ```
 ///
-/// The JSON is laid out as serde would, but the type needs no `Deserialize`. serde's `rename`,
-/// `rename_all`, `rename_all_fields`, `tag` and `transparent` are honoured; any other key that
-/// changes how a value is read is an error. `#[tool_input(crate = path)]` says where
-/// `failure_first` is.
+/// The JSON is laid out as serde would, but the type needs no `Deserialize`.
+///
+/// | Attribute | Keys |
+/// |---|---|
+/// | `#[serde(..)]` | `rename`, `rename_all`, `rename_all_fields`, `alias`, `default`, `flatten`, `skip`, `tag`, `content`, `untagged`, `transparent`, `deserialize_with`, `with`, `from`, `try_from`. Any other that changes how a value is read is an error |
+/// | `#[schemars(..)]` | `description` stands for the doc comment; `range`, `length`, `regex` and `inner` for bounds that are not written |
+/// | `#[tool_input(..)]` | `text(min_len = .., max_len = ..)` bounds each text that has no lengths; `crate = path` says where `failure_first` is |
 #[proc_macro_derive(ToolInput, attributes(bounds, schemars, serde, tool_input))]
 pub fn derive_tool_input(item: TokenStream) -> TokenStream {
     expand::tool_input(item.into()).into()

@@ -11,6 +11,7 @@ pages! {
     readme: "README.md",
     adoption: "docs/adoption.md",
     attribute: "docs/attribute.md",
+    parameters: "docs/parameters.md",
     replies: "docs/replies.md",
     server: "docs/server.md",
     tasks: "docs/tasks.md",

@@ -33,6 +33,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use failure_first::prelude::*;
+use failure_first::rmcp::handler::server::wrapper::Parameters;
 use tokio::sync::Mutex;
 
 const LONGEST: usize = 20;
@@ -55,6 +56,41 @@ struct Word(#[bounds(min_len = 1, max_len = LONGEST, pattern = "^[a-z]+$")] Stri
 enum Case {
     Lower,
     Upper,
+}
+
+/// What to look for.
+#[derive(Debug, ToolInput)]
+#[serde(default, rename_all = "camelCase")]
+#[tool_input(text(min_len = 1, max_len = LONGEST))]
+pub struct Search<T> {
+    /// The values to look for.
+    #[serde(flatten)]
+    pub values: Option<Pair<T>>,
+    /// Labels.
+    #[serde(alias = "tags")]
+    #[schemars(length(min = 0, max = LONGEST), inner(regex(pattern = "^[a-z]+$")))]
+    pub labels: Vec<String>,
+    /// A name or a number.
+    pub place: Option<Option<Place>>,
+    /// How often it was tried.
+    #[serde(skip)]
+    pub tries: u8,
+}
+
+impl<T> Default for Search<T> {
+    fn default() -> Self {
+        Self { values: None, labels: Vec::new(), place: None, tries: 1 }
+    }
+}
+
+/// A place on a shelf.
+#[derive(Debug, ToolInput)]
+#[serde(untagged)]
+pub enum Place {
+    /// By its number.
+    Number(#[schemars(range(min = 1, max = LONGEST))] u8),
+    /// By its name.
+    Name(#[bounds(min_len = 1, max_len = LONGEST, or_integer)] String),
 }
 
 /// Why a shelf did not do as it was asked.
@@ -137,6 +173,16 @@ impl<T: ToolInput> Shelf<T> {
         }
         items.push(item);
         Ok(())
+    }
+
+    /// Counts the labels that are looked for.
+    #[failure_first_tool(
+        effect(read_only),
+        timeout(async, max_run = "1m"),
+        truncate(max_bytes = 512)
+    )]
+    fn search(Parameters(search): Parameters<Search<T>>) -> usize {
+        search.labels.into_iter().filter(|label| !label.is_empty()).count()
     }
 
     /// Counts the items.

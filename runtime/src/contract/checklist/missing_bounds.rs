@@ -45,6 +45,14 @@ pub const fn check_bounds_complete(field: &Field, path: &[Step], written: Writte
             &[field.name, missing.as_str()],
         );
     }
+    if let Shape::Text = level.shape {
+        fail(
+            "`{}` has no bounds\n\
+             help: add `#[bounds({})]` above it\n\
+             note: text(..) with those keys, in #[tool_input] or #[toolbox], bounds all text at once",
+            &[field.name, missing.as_str()],
+        );
+    }
     fail("`{}` has no bounds\nhelp: add `#[bounds({})]` above it", &[field.name, missing.as_str()]);
 }
 
