@@ -2,6 +2,7 @@
 
 mod code;
 mod convert;
+mod or_rejected;
 mod wording;
 
 use std::error::Error;
@@ -10,7 +11,8 @@ use std::time::Duration;
 
 pub use code::Code;
 pub(crate) use code::{Retry, Stage};
-pub use convert::{Classifier, OrRejected, ToolFailure};
+pub use convert::{Classifier, ToolFailure};
+pub use or_rejected::OrRejected;
 
 /// What went wrong, and what the caller should do about it.
 ///
