@@ -33,6 +33,11 @@ fn fail(how: &str) -> Result<(), Failure> {
         "not_found" => Err(Failure::not_found("no such rule", "Call list_rules")),
         "denied" => Err(Failure::denied("it is locked", "Ask the owner.")),
         "rejected" => "x".parse::<u8>().map(drop).or_rejected("Send digits."),
+        "or not found" => Err("no page 7").or_not_found("Send another."),
+        "or denied" => Err("it is private").or_denied("Ask the owner."),
+        "or unavailable" => {
+            Err(anyhow::anyhow!("no route").context("down")).or_unavailable("Wait.")
+        }
         "unavailable" => Err(Failure::unavailable("down", "Wait.")
             .retry_after(std::time::Duration::from_millis(1500))),
         "invalid" => Err(Plain::Backwards { from: 5 })?,
@@ -87,6 +92,9 @@ async fn each_error_gets_its_class_and_keeps_its_internals_to_itself() {
             "after_fix",
             false,
         ),
+        ("or not found", "EXEC_NOT_FOUND: no page 7. Send another.\n", "after_fix", false),
+        ("or denied", "EXEC_DENIED: it is private. Ask the owner.\n", "never", false),
+        ("or unavailable", "EXEC_UNAVAILABLE: down: no route. Wait.\n", "later", false),
         ("unavailable", "EXEC_UNAVAILABLE: down. Wait.\n", "later", false),
         (
             "invalid",
