@@ -66,6 +66,11 @@ pub(crate) fn tool_set(input: TokenStream) -> TokenStream {
     }
 }
 
+pub(crate) fn register_classifier(classifier: &TokenStream) -> TokenStream {
+    let registration = emit::registration(classifier, &quote!(crate::__private));
+    quote!(const _: () = { #registration };)
+}
+
 /// Reports an attribute on the wrong kind of item. The item stays, so that the code that uses it
 /// gets no errors of its own.
 fn refuse_item(item: &TokenStream, message: &str) -> TokenStream {

@@ -226,3 +226,10 @@ pub fn derive_tool_failure(item: TokenStream) -> TokenStream {
 pub fn tool_set(input: TokenStream) -> TokenStream {
     expand::tool_set(input.into()).into()
 }
+
+/// Lets the runtime class an error type of another crate, as the derive of `ToolFailure` would.
+#[doc(hidden)]
+#[proc_macro]
+pub fn register_classifier(classifier: TokenStream) -> TokenStream {
+    expand::register_classifier(&classifier.into()).into()
+}

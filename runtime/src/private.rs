@@ -6,7 +6,6 @@ use std::marker::PhantomData;
 pub use std::sync::Arc;
 
 pub use failure_first_macros::tool_set;
-pub use inventory::submit;
 pub use rmcp::model::MetaObject;
 pub use serde_json::Value;
 
@@ -14,7 +13,7 @@ pub use crate::call::tool_set::{Declared, Names, Registry, SharedState, ToolSet}
 pub use crate::call::{Tool, body};
 pub use crate::contract::{
     Bounds, Breaker, Classifier, Code, Contract, Effect, Errors, Failure, Field, Form, Inherited,
-    Keep, Layout, Literal, Number, Output, Paging, Pattern, Rate, Shape, Tagging, Timeout,
+    Keep, Layout, Literal, Number, Output, Paging, Pattern, Rate, Registration, Shape, Tagging, Timeout,
     ToolFailure, Variant,
 };
 pub use crate::input::{

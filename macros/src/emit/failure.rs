@@ -5,7 +5,7 @@
 //! overlap the blanket. So the macro must know which of the two it has, and goes by the tokens.
 
 use proc_macro2::{Ident, TokenStream};
-use quote::{ToTokens, quote};
+use quote::{ToTokens, ToTokens, quote};
 use syn::{DeriveInput, LitStr};
 
 use crate::check::{Class, FailureType, FailureVariant, RuntimePath, Template};
@@ -37,6 +37,7 @@ pub(crate) fn failure_type(
     } else {
         Some(from_impl(name, runtime))
     };
+    let registration = registration(&quote!(<#runtime::ErrorProbe<#name>>::CLASSIFIER), runtime);
     quote! {
         const _: () = {
             use #runtime::Fallback as _;
@@ -49,10 +50,33 @@ pub(crate) fn failure_type(
                 }
             }
 
-            #runtime::submit!(<#runtime::ErrorProbe<#name>>::CLASSIFIER);
+            #registration
 
             #conversion
         };
+    }
+}
+
+/// Adds a `Classifier` to the runtime's list before `main` starts. The loader calls each function
+/// that the platform's section of constructors points to.
+pub(crate) fn registration(classifier: &TokenStream, runtime: &impl ToTokens) -> TokenStream {
+    // SAFETY: such a section must hold only pointers to `extern "C"` functions that can run before
+    // `main`. This one only sets a `OnceLock`, and neither allocates nor panics.
+    quote! {
+        static __REGISTRATION: #runtime::Registration = #runtime::Registration::new(#classifier);
+
+        extern "C" fn __register() {
+            __REGISTRATION.register();
+        }
+
+        #[used]
+        #[cfg_attr(windows, unsafe(link_section = ".CRT$XCU"))]
+        #[cfg_attr(
+            target_vendor = "apple",
+            unsafe(link_section = "__DATA,__mod_init_func,mod_init_funcs")
+        )]
+        #[cfg_attr(not(any(windows, target_vendor = "apple")), unsafe(link_section = ".init_array"))]
+        static __CONSTRUCTOR: extern "C" fn() = __register;
     }
 }
 

@@ -17,7 +17,7 @@ mod serde;
 mod tool;
 mod toolbox;
 
-pub(crate) use failure::failure_type;
+pub(crate) use failure::{failure_type, registration};
 pub(crate) use input::input_type;
 pub(crate) use registration::{function_tool, tool_set};
 pub(crate) use toolbox::toolbox;

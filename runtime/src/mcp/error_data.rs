@@ -7,7 +7,7 @@ use rmcp::model::{ErrorCode, ErrorData};
 use crate::contract::{Classifier, Failure};
 use crate::output::content_wording::{CHECK_AND_RETRY, CORRECT_AND_RETRY};
 
-inventory::submit!(Classifier(classify));
+failure_first_macros::register_classifier!(Classifier(classify));
 
 fn classify(error: &(dyn Error + 'static)) -> Option<Failure> {
     let error = error.downcast_ref::<ErrorData>()?;

@@ -18,8 +18,6 @@ pub trait ToolFailure {
 /// Recognises one derived [`ToolFailure`] behind a `dyn Error`.
 pub struct Classifier(pub(crate) fn(&(dyn Error + 'static)) -> Option<Failure>);
 
-inventory::collect!(Classifier);
-
 impl<E> From<E> for Failure
 where
     E: Into<Box<dyn Error + Send + Sync>> + 'static,
@@ -74,7 +72,7 @@ fn derived(error: &(dyn Error + 'static)) -> Option<Failure> {
     // The `source` of an `io::Error` skips the error that it wraps.
     let wrapped = error.downcast_ref::<io::Error>().and_then(io::Error::get_ref);
     let error = wrapped.map_or(error, |wrapped| wrapped as _);
-    inventory::iter::<Classifier>().find_map(|classifier| classifier.0(error))
+    super::registry::classifiers().find_map(|classifier| classifier.0(error))
 }
 
 fn chain<'a>(error: &'a (dyn Error + 'static)) -> impl Iterator<Item = &'a (dyn Error + 'static)> {

@@ -3,6 +3,7 @@
 mod code;
 mod convert;
 mod or_rejected;
+mod registry;
 mod wording;
 
 use std::error::Error;
@@ -13,6 +14,7 @@ pub use code::Code;
 pub(crate) use code::{Retry, Stage};
 pub use convert::{Classifier, ToolFailure};
 pub use or_rejected::OrRejected;
+pub use registry::Registration;
 
 /// What went wrong, and what the caller should do about it.
 ///
