@@ -5,7 +5,7 @@
 //! overlap the blanket. So the macro must know which of the two it has, and goes by the tokens.
 
 use proc_macro2::{Ident, TokenStream};
-use quote::{ToTokens, ToTokens, quote};
+use quote::{ToTokens, quote};
 use syn::{DeriveInput, LitStr};
 
 use crate::check::{Class, FailureType, FailureVariant, RuntimePath, Template};

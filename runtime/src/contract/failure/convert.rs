@@ -45,7 +45,7 @@ impl Failure {
     }
 }
 
-fn classify(error: &(dyn Error + 'static)) -> Failure {
+pub(super) fn classify(error: &(dyn Error + 'static)) -> Failure {
     let mut links = chain(error).enumerate();
     let Some((depth, mut failure)) = links.find_map(|(depth, link)| Some((depth, derived(link)?)))
     else {
