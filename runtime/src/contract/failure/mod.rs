@@ -4,6 +4,7 @@ mod code;
 mod convert;
 mod or_rejected;
 mod registry;
+pub mod transparent;
 mod wording;
 
 use std::error::Error;
@@ -161,8 +162,13 @@ impl Failure {
         self.logging(convert::chain_text(&*error.into()))
     }
 
+    /// Adds `text` to what goes to the log. The `Display` of an error may leave out what it holds,
+    /// so earlier text is kept, unless `text` repeats it.
     pub(crate) fn logging(mut self, text: String) -> Self {
-        self.inner.log_text = Some(text);
+        self.inner.log_text = Some(match self.inner.log_text.take() {
+            Some(earlier) if !text.contains(&earlier) => format!("{text}: {earlier}"),
+            _ => text,
+        });
         self
     }
 
