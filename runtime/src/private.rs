@@ -14,7 +14,7 @@ pub use crate::call::{Tool, body};
 pub use crate::contract::{
     Bounds, Breaker, Classifier, Code, Contract, Effect, Errors, Failure, Field, Form, Inherited,
     Keep, Layout, Literal, Number, Output, Paging, Pattern, Rate, Registration, Shape, Tagging, Timeout,
-    ToolFailure, Variant,
+    ToolFailure, Variant, transparent,
 };
 pub use crate::input::{
     Borrowed, Check, Codec, Decoder, Each, Injected, Native, Opaque, ToolInput, trial,
