@@ -101,6 +101,20 @@ pub enum ShelfError {
     Full(usize),
 }
 
+/// Why the attic did not do as it was asked.
+#[derive(Debug, ToolFailure)]
+#[tool_failure(error)]
+#[failure(transparent)]
+pub struct AtticError(pub ShelfError);
+
+impl std::fmt::Display for AtticError {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.write_str("a shelf in the attic failed")
+    }
+}
+
+impl std::error::Error for AtticError {}
+
 /// Repeats a word.
 #[failure_first_tool(
     effect(read_only),

@@ -2,7 +2,7 @@
 
 use proc_macro2::TokenStream;
 use quote::quote;
-use syn::{Attribute, Data, DataEnum, DeriveInput, Fields, Ident};
+use syn::{Attribute, Data, DataEnum, DeriveInput, Fields, Ident, Member};
 
 use super::RuntimePath;
 use super::choice::Choice;
@@ -23,11 +23,22 @@ const REJECTED: Key = Key::flag("rejected");
 const UNAVAILABLE: Key = Key::flag("unavailable");
 const INVALID: Key = Key::flag("invalid");
 const INTERNAL: Key = Key::flag("internal");
+const TRANSPARENT: Key = Key::flag("transparent");
 const REMEDY: Key = Key::string("remedy", "What the caller should do next.");
 const CAUSE: Key = Key::string("cause", "what went wrong");
 const FIELD: Key = Key::string("field", "parameter_name");
-const FAILURE_KEYS: &[Key] =
-    &[NOT_FOUND, DENIED, REJECTED, UNAVAILABLE, INVALID, INTERNAL, REMEDY, CAUSE, FIELD];
+const FAILURE_KEYS: &[Key] = &[
+    NOT_FOUND,
+    DENIED,
+    REJECTED,
+    UNAVAILABLE,
+    INVALID,
+    INTERNAL,
+    TRANSPARENT,
+    REMEDY,
+    CAUSE,
+    FIELD,
+];
 
 pub(crate) struct FailureType {
     pub runtime: RuntimePath,
@@ -46,11 +57,20 @@ pub(crate) struct FailureVariant {
     pub field: Option<Template>,
     /// Without one, the cause is the type's `Display`.
     pub cause: Option<Template>,
-    /// Every class but `Internal` always has one.
+    /// Every class but `Internal` and `Transparent` always has one.
     pub remedy: Option<Template>,
+    /// A `Transparent` failure always has one, and no other does.
+    pub held: Option<HeldField>,
 }
 
-/// The kind of a failure. Each has a constructor of the runtime's `Failure`.
+/// The one field of a `transparent` variant.
+pub(crate) struct HeldField {
+    pub member: Member,
+    /// That of its type, where an error is reported if the type has no class.
+    pub location: Location,
+}
+
+/// The kind of a failure. Each but `Transparent` has a constructor of the runtime's `Failure`.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Class {
     NotFound,
@@ -59,6 +79,8 @@ pub(crate) enum Class {
     Unavailable,
     Invalid,
     Internal,
+    /// Whichever class its field has.
+    Transparent,
 }
 
 impl Choice for Class {
@@ -69,6 +91,7 @@ impl Choice for Class {
         Self::Unavailable,
         Self::Invalid,
         Self::Internal,
+        Self::Transparent,
     ];
 
     fn word(self) -> &'static str {
@@ -79,6 +102,7 @@ impl Choice for Class {
             Self::Unavailable => UNAVAILABLE.name,
             Self::Invalid => INVALID.name,
             Self::Internal => INTERNAL.name,
+            Self::Transparent => TRANSPARENT.name,
         }
     }
 }
@@ -131,7 +155,18 @@ fn has_thiserror_attribute(item: &DeriveInput) -> bool {
 
 /// Whether the model is shown the type's `Display`, which compiles only for an `Error`.
 fn needs_display(variant: &FailureVariant) -> bool {
-    variant.cause.is_none() && variant.class != Class::Internal
+    variant.cause.is_none() && !matches!(variant.class, Class::Internal | Class::Transparent)
+}
+
+/// Whether thiserror's attributes show that a variant only wraps another error.
+fn wraps_an_error(attributes: &[Attribute], fields: &Fields) -> bool {
+    let is_transparent = |attribute: &Attribute| {
+        attribute.parse_args::<Ident>().is_ok_and(|word| word == TRANSPARENT.name)
+    };
+    let has_from = |field: &syn::Field| field.attrs.iter().any(|from| from.path().is_ident("from"));
+    fields.len() == 1
+        && (attribute::ERROR.find_all(attributes).any(is_transparent)
+            || fields.iter().any(has_from))
 }
 
 /// Reads the variants of one type.
@@ -168,13 +203,13 @@ impl FailureReader<'_> {
     ) -> Option<FailureVariant> {
         let keys = Keys::from_attributes(attributes, FAILURE, FAILURE_KEYS, self.checklist);
         if FAILURE.find_list(attributes).is_none() {
-            let name_text = name.to_string();
-            let is_error = &self.is_error;
-            let call = quote!(missing_failure(#name_text, #is_error));
-            self.checklist.assert(Assertion::new(Location::of(name), call));
+            self.report_bare_variant(name, wraps_an_error(attributes, fields));
             return None;
         }
         let class = self.class(name, &keys);
+        if class == Some(Class::Transparent) {
+            return self.read_transparent(path, name, &keys, fields);
+        }
         self.check_keys_of_class(name, class, &keys);
         let remedy = self.template(&keys, REMEDY, fields);
         let cause = self.template(&keys, CAUSE, fields);
@@ -187,7 +222,62 @@ impl FailureReader<'_> {
         if lacks_remedy || lacks_field || has_invalid_cause {
             return None;
         }
-        Some(FailureVariant { path, class, field, cause, remedy })
+        Some(FailureVariant { path, class, field, cause, remedy, held: None })
+    }
+
+    fn report_bare_variant(&mut self, name: &Ident, wraps_an_error: bool) {
+        if wraps_an_error {
+            // A class of its own would show the model the text of the error inside.
+            self.checklist.error(
+                Location::of(name),
+                format!(
+                    "`{name}` has no class and no remedy\n\
+                     help: add `#[failure(transparent)]` above it\n\
+                     note: it then fails as the error that it holds would with `?`"
+                ),
+            );
+            return;
+        }
+        let name_text = name.to_string();
+        let is_error = &self.is_error;
+        let call = quote!(missing_failure(#name_text, #is_error));
+        self.checklist.assert(Assertion::new(Location::of(name), call));
+    }
+
+    fn read_transparent(
+        &mut self,
+        path: TokenStream,
+        name: &Ident,
+        keys: &Keys,
+        fields: &Fields,
+    ) -> Option<FailureVariant> {
+        let count = fields.len();
+        if count != 1 {
+            self.checklist.error(
+                keys.entry(TRANSPARENT)?.location(),
+                format!(
+                    "`transparent` needs one field to take the class from, and `{name}` has {count}\n\
+                     help: write `rejected`\n\
+                     note: the others are not_found, denied, unavailable, invalid and internal"
+                ),
+            );
+            return None;
+        }
+        for key in [REMEDY, CAUSE, FIELD] {
+            keys.forbid(key, "a transparent failure is that of its field", self.checklist);
+        }
+        let held = HeldField {
+            member: fields.members().next()?,
+            location: Location::of(&fields.iter().next()?.ty),
+        };
+        Some(FailureVariant {
+            path,
+            class: Class::Transparent,
+            field: None,
+            cause: None,
+            remedy: None,
+            held: Some(held),
+        })
     }
 
     fn class(&mut self, name: &Ident, keys: &Keys) -> Option<Class> {

@@ -42,7 +42,7 @@ mod verb;
 pub(crate) use bounds::Bounds;
 pub(crate) use effect::EffectKind;
 pub(crate) use errors::{ErrorClass, Errors};
-pub(crate) use failure::{Class, FailureType, FailureVariant, failure_type};
+pub(crate) use failure::{Class, FailureType, FailureVariant, HeldField, failure_type};
 pub(crate) use field::{Field, Flattening};
 pub(crate) use input::{Form, InputType, InputVariant, Layout, Tagging, input_type};
 pub(crate) use limits::{Breaker, Rate};

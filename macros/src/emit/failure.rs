@@ -4,11 +4,11 @@
 //! impl by downcasting. Any other type needs a `From` of its own, and for an `Error` that would
 //! overlap the blanket. So the macro must know which of the two it has, and goes by the tokens.
 
-use proc_macro2::{Ident, TokenStream};
+use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote};
 use syn::{DeriveInput, LitStr};
 
-use crate::check::{Class, FailureType, FailureVariant, RuntimePath, Template};
+use crate::check::{Class, FailureType, FailureVariant, HeldField, RuntimePath, Template};
 use crate::checklist::Checklist;
 
 pub(crate) fn failure_type(
@@ -114,6 +114,10 @@ fn fallback_from_impl(name: &Ident, runtime: &RuntimePath) -> TokenStream {
 
 /// The match arm that turns one variant into a `Failure`.
 fn arm(variant: &FailureVariant, runtime: &RuntimePath) -> TokenStream {
+    let path = &variant.path;
+    if let Some(held) = &variant.held {
+        return transparent_arm(path, held, runtime);
+    }
     let mut members = Vec::new();
     for template in [&variant.field, &variant.cause, &variant.remedy].into_iter().flatten() {
         for member in &template.members {
@@ -137,10 +141,25 @@ fn arm(variant: &FailureVariant, runtime: &RuntimePath) -> TokenStream {
         Class::Unavailable => quote!(unavailable(#cause, #remedy)),
         Class::Invalid => quote!(invalid(#field, #cause, #remedy)),
         Class::Internal => quote!(internal(#cause)),
+        Class::Transparent => unreachable!("it has a held field"),
     };
-    let path = &variant.path;
     quote! {
         #path { #(#members: ref #bindings,)* .. } => #runtime::Failure::#constructor_call,
+    }
+}
+
+/// The arm of a variant that fails as its field does. The runtime's `transparent` module explains it.
+fn transparent_arm(path: &TokenStream, held: &HeldField, runtime: &RuntimePath) -> TokenStream {
+    let member = &held.member;
+    let method = Ident::new("held_failure", Span::call_site().located_at(held.location.first));
+    quote! {
+        #path { #member: ref __field } => {
+            use #runtime::transparent::{
+                AsClassed as _, AsClassedError as _, AsError as _, AsReport as _, NotBoxed as _,
+            };
+            let __held = #runtime::transparent::Held(#runtime::transparent::Field(__field).unbox());
+            (&&&&__held).#method()
+        }
     }
 }
 

@@ -1,8 +1,10 @@
 //! How a body's errors reach the model.
 
 use std::io;
+use std::sync::Arc;
 
 use anyhow::Context as _;
+use failure_first::Code;
 use failure_first::prelude::*;
 use serde_json::json;
 
@@ -196,5 +198,81 @@ async fn a_secret_is_never_echoed() {
         assert_eq!(reply.code(), code, "{}", reply.text());
         let shown = format!("{}{}", reply.text(), reply.failure());
         assert!(!shown.contains("swordfish") && !shown.contains("4321"), "{shown}");
+    }
+}
+
+#[derive(Debug, thiserror::Error, ToolFailure)]
+enum Wrapping {
+    #[error(transparent)]
+    #[failure(transparent)]
+    Store(#[from] StoreError),
+    #[error("hidden words")]
+    #[failure(transparent)]
+    Disk(#[from] io::Error),
+    #[error(transparent)]
+    #[failure(transparent)]
+    Other(#[from] anyhow::Error),
+    #[error("hidden words")]
+    #[failure(transparent)]
+    Made(Failure),
+}
+
+/// No `Error` itself, and without thiserror.
+#[derive(ToolFailure)]
+enum Holding {
+    #[failure(transparent)]
+    Plain(Plain),
+    #[failure(transparent)]
+    Store(Box<StoreError>),
+    #[failure(transparent)]
+    Disk(Arc<io::Error>),
+    #[failure(transparent)]
+    Any(Box<dyn std::error::Error + Send + Sync>),
+    #[failure(transparent)]
+    Report(Box<anyhow::Error>),
+    #[failure(transparent)]
+    Number { error: std::num::ParseIntError },
+    #[failure(transparent)]
+    Nested(Box<Holding>),
+}
+
+#[test]
+fn a_transparent_variant_fails_as_what_it_holds() {
+    let missing = || io::Error::new(io::ErrorKind::NotFound, "at /srv/hidden");
+    let no_shelf = || StoreError::NoShelf(3);
+    let in_anyhow = || anyhow::Error::from(no_shelf()).context("hidden context");
+    let not_a_number = || "x".parse::<u8>().unwrap_err();
+    let denied = || Failure::denied("it is locked", "Ask the owner.");
+    let backwards = || Plain::Backwards { from: 5 };
+    let pairs: [(Failure, Failure); 13] = [
+        (Wrapping::from(no_shelf()).into(), no_shelf().into()),
+        (Wrapping::from(missing()).into(), missing().into()),
+        (Wrapping::from(in_anyhow()).into(), no_shelf().into()),
+        (Wrapping::Made(denied()).into(), denied()),
+        (anyhow::Error::from(Wrapping::from(no_shelf())).context("a").into(), no_shelf().into()),
+        (anyhow::Error::from(Wrapping::Made(denied())).context("a").into(), denied()),
+        (Holding::Plain(backwards()).into(), backwards().into()),
+        (Holding::Store(no_shelf().into()).into(), no_shelf().into()),
+        (Holding::Disk(missing().into()).into(), missing().into()),
+        (Holding::Any(no_shelf().into()).into(), no_shelf().into()),
+        (Holding::Report(in_anyhow().into()).into(), no_shelf().into()),
+        (Holding::Number { error: not_a_number() }.into(), not_a_number().into()),
+        (Holding::Nested(Holding::Disk(missing().into()).into()).into(), missing().into()),
+    ];
+    for (index, (outer, inner)) in pairs.iter().enumerate() {
+        assert_eq!(outer.to_string(), inner.to_string(), "{index}");
+        assert_eq!(outer.code() == Code::ExecInternal, index == 11, "{index}");
+    }
+}
+
+#[test]
+fn the_log_gets_what_a_transparent_variant_holds_even_if_its_display_leaves_that_out() {
+    let disk = StoreError::Disk(io::Error::other("sector 9"));
+    for failure in [
+        Failure::from(Wrapping::Made(Failure::internal("sector 9"))),
+        Failure::from(Holding::Store(disk.into())),
+    ] {
+        assert!(!failure.to_string().contains("sector 9"));
+        assert!(format!("{failure:?}").contains("sector 9"), "{failure:?}");
     }
 }

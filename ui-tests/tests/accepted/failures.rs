@@ -125,3 +125,29 @@ async fn a_tool_can_return_any_of_them() {
     let invalid = client.call("plain", serde_json::Value::Null).await;
     assert_eq!(invalid.failure()["faults"][0]["field"], "ids[0]");
 }
+
+#[test]
+fn a_transparent_variant_needs_no_import_and_gets_no_warning() {
+    #[derive(failure_first::ToolFailure)]
+    enum Outer {
+        #[failure(transparent)]
+        Plain(Plain),
+        #[failure(transparent)]
+        Disk { r#source: std::io::Error },
+    }
+
+    #[derive(ToolFailure)]
+    #[failure(transparent)]
+    struct Wrapper(Box<Outer>);
+
+    assert_eq!(Failure::from(Outer::Plain(Plain::Far(0, 0.0))).code(), Code::ParamInvalid);
+    let disk = Outer::Disk { source: std::io::ErrorKind::NotFound.into() };
+    assert_eq!(Failure::from(Wrapper(Box::new(disk))).code(), Code::ExecNotFound);
+}
+
+#[test]
+fn an_error_of_a_dependency_keeps_its_class_behind_a_box() {
+    let held = ui_tests::AtticError(ui_tests::ShelfError::Full(1));
+    let boxed: Box<dyn std::error::Error + Send + Sync> = held.into();
+    assert_eq!(Failure::from(boxed).cause(), "the shelf holds 1 items");
+}
