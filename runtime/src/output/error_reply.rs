@@ -101,7 +101,7 @@ impl ErrorReply {
 
 fn retry(failure: &Failure, ran: Ran) -> Retry {
     let by_effect = if ran == Ran::WithEffects { Retry::Unsafe } else { Retry::Safe };
-    failure.inner.retry.or(failure.code().retry()).unwrap_or(by_effect)
+    failure.retry().unwrap_or(by_effect)
 }
 
 fn text(failure: &Failure, ran: Ran, partial: Option<&JsonText>) -> String {

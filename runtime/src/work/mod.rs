@@ -4,6 +4,7 @@
 //! that it starts; it may outlast the call's reply. This is the lower half of `call`, which `tasks`
 //! and `process` build on.
 
+mod advice;
 mod body;
 mod caller;
 mod changes;
@@ -72,12 +73,22 @@ impl Work {
         self.client.as_ref().is_some_and(|client| client.left().is_cancelled())
     }
 
-    /// [`redact_failure`], with this call's secrets.
+    /// [`redact_failure`], with this call's secrets, and with advice that fits its tool.
     pub(crate) fn redact(&self, failure: Failure) -> Failure {
         match self.reply_context() {
-            Some(context) => redact_failure(failure, &self.tool, &context.secrets),
+            Some(context) => {
+                let failure = advice::fit_to_tool(failure, context.contract);
+                redact_failure(failure, &self.tool, &context.secrets)
+            }
             None => redact_failure(failure, &self.tool, &Secrets::default()),
         }
+    }
+
+    /// [`redact`](Self::redact), for an item of a batch, of which only the cause and the fix are shown.
+    pub(crate) fn redact_item(&self, failure: Failure) -> Failure {
+        let mut failure = self.redact(failure);
+        advice::warn_in_fix(&mut failure);
+        failure
     }
 
     /// The reply for a call that ends with `failure`, with whatever the body has left to show.

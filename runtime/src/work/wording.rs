@@ -60,3 +60,8 @@ pub(super) fn invalid_field(field: &str, cause: &str) -> String {
 pub(super) fn with_incident(cause: &str, incident: &str) -> String {
     format!("{} (incident {incident})", cause.trim_end().trim_end_matches('.'))
 }
+
+/// The warning comes first, as a batch may cut the end of a fix.
+pub(super) fn check_first(remedy: &str) -> String {
+    format!("It may have taken effect: check that first. {remedy}")
+}

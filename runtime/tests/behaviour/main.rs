@@ -26,6 +26,7 @@ mod session;
 mod startup;
 mod structs;
 mod toolbox_keys;
+mod statuses;
 
 /// Declares a read-only tool with limits that a test does not care about, or with `truncate(..)`.
 macro_rules! tool {

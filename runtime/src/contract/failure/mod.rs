@@ -4,6 +4,7 @@ mod code;
 mod convert;
 mod or_rejected;
 mod registry;
+mod status;
 pub mod transparent;
 mod wording;
 
@@ -60,6 +61,8 @@ pub(crate) struct Inner {
     pub task_id: Option<String>,
     /// Whether it only says that the call was told to stop.
     pub is_stop: bool,
+    /// Whether the request that failed may have been carried out all the same.
+    pub is_outcome_unknown: bool,
     /// Whether the message is the author's cause alone, which does not name its field yet.
     pub lacks_field: bool,
     /// What is to go to the log, and never into a reply.
@@ -93,6 +96,7 @@ impl Failure {
             retry_after: None,
             task_id: None,
             is_stop: false,
+            is_outcome_unknown: false,
             lacks_field: false,
             log_text: None,
             incident: None,
@@ -170,6 +174,16 @@ impl Failure {
             _ => text,
         });
         self
+    }
+
+    fn with_unknown_outcome(mut self) -> Self {
+        self.inner.is_outcome_unknown = true;
+        self
+    }
+
+    /// What a retry would bring, unless that depends on the tool's effect.
+    pub(crate) fn retry(&self) -> Option<Retry> {
+        self.inner.retry.or(self.code().retry())
     }
 
     pub(crate) fn of_task(mut self, id: Option<&str>) -> Self {

@@ -1,0 +1,20 @@
+//! Fitting a failure's advice to the tool that failed. Whoever made it did not know the tool.
+
+use super::wording;
+use crate::contract::{Contract, Failure, Retry};
+
+/// For the failure of a call, or of one item of its batch.
+pub(super) fn fit_to_tool(mut failure: Failure, contract: &Contract) -> Failure {
+    let inner = &mut *failure.inner;
+    if inner.is_outcome_unknown && !contract.is_safe_to_repeat() {
+        inner.retry = Some(Retry::Unsafe);
+    }
+    failure
+}
+
+/// An item of a batch has no closing line, so its fix has to say that a retry is not safe.
+pub(super) fn warn_in_fix(failure: &mut Failure) {
+    if failure.retry() == Some(Retry::Unsafe) {
+        failure.inner.fault.fix = wording::check_first(failure.remedy());
+    }
+}
