@@ -130,7 +130,7 @@ impl<T: Serialize + Send + 'static> Batch<T> {
             (Err(failure), Some(work)) => {
                 let context = work.reply_context();
                 let errors = context.map_or(Errors::Undeclared, |context| context.contract.errors);
-                ItemOutcome::Failed(work.redact(errors.classify(failure)))
+                ItemOutcome::Failed(work.redact_item(errors.classify(failure)))
             }
             (Err(failure), None) => ItemOutcome::Failed(failure),
         };

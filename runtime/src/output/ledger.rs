@@ -116,7 +116,7 @@ impl<'a> Ledger<'a> {
     /// If the items agree on what a retry would bring, that holds for the whole call.
     fn all_failed(&self) -> Failure {
         let mut failure = wording::all_failed(self.total());
-        let retries = || self.failures.iter().map(|failure| failure.code().retry());
+        let retries = || self.failures.iter().map(|failure| failure.retry());
         let first = retries().next().flatten();
         if self.failures.len() == self.total() && retries().all(|retry| retry == first) {
             failure.inner.retry = first;
