@@ -15,6 +15,7 @@ use super::wrapped::{Wrapped, is_first_page};
 use super::{McpResult, RequestContext, wording};
 use crate::call::{Registry, unknown_name};
 use crate::contract::Failure;
+use crate::output::details;
 use crate::sync::read;
 
 pub(super) struct Documents {
@@ -36,8 +37,20 @@ type Resource = Document<model::Resource, (), ReadResourceResult>;
 impl<Listed, Arguments, Content> Document<Listed, Arguments, Content> {
     async fn read(&self, name: &str, arguments: Arguments) -> McpResult<Content> {
         let read = catch_panic(name, async { (self.read)(arguments).await }).await;
-        read.map_err(protocol_error)?.map_err(|failure| protocol_error(redacted(failure, name)))
+        read.map_err(protocol_error)?.map_err(|failure| authors_error(failure, name))
     }
+}
+
+/// The protocol error for a failure of the author's code, with its details.
+fn authors_error(failure: Failure, name: &str) -> model::ErrorData {
+    let mut failure = redacted(failure, name);
+    let text = failure.inner.details.take();
+    let mut error = protocol_error(failure);
+    if let Some(text) = text {
+        let details = details::after_message(&error.message, text);
+        error.message.to_mut().push_str(&details);
+    }
+    error
 }
 
 impl Default for Documents {
@@ -165,7 +178,7 @@ impl Documents {
 fn find<T>(registry: &RwLock<Registry<T>>, name: &str) -> McpResult<Option<Arc<T>>> {
     let registry = read(registry);
     match registry.why_disabled(name) {
-        Some(failure) => Err(protocol_error(failure.clone())),
+        Some(failure) => Err(authors_error(failure.clone(), name)),
         None => Ok(registry.get(name).cloned()),
     }
 }

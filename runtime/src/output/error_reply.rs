@@ -2,13 +2,15 @@
 
 use serde_json::{Map, Value, json};
 
-use super::{JsonText, wording};
-use crate::contract::{Code, Contract, Failure, Fault, Retry};
+use super::{JsonText, details, wording};
+use crate::contract::{Code, Contract, Failure, Fault, Keep, Retry};
 
 #[derive(Clone, Debug)]
 pub(crate) struct ErrorReply {
     content: Content,
     is_joined: bool,
+    /// The author's text that follows the closing line.
+    details: Option<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -47,14 +49,35 @@ impl Ran {
 }
 
 impl ErrorReply {
+    /// For a failure that no tool's `truncate` applies to.
     pub(crate) fn new(failure: Failure, ran: Ran, partial: Option<JsonText>) -> Self {
-        Self { content: Content::Failure { failure, ran, partial }, is_joined: false }
+        Self::within(failure, ran, partial, details::DEFAULT_MAX_BYTES, Keep::Ends)
+    }
+
+    /// The failure's details get the room that the library's lines leave of `max_bytes`.
+    pub(super) fn within(
+        mut failure: Failure,
+        ran: Ran,
+        partial: Option<JsonText>,
+        max_bytes: usize,
+        keep: Keep,
+    ) -> Self {
+        let details = failure.inner.details.take().map(|details| {
+            let used = text(&failure, ran, partial.as_ref()).len() + wording::DETAILS.len();
+            details::cut(details, max_bytes.saturating_sub(used), keep)
+        });
+        Self { content: Content::Failure { failure, ran, partial }, is_joined: false, details }
     }
 
     /// From what [`to_text`](Self::to_text) and [`to_facts`](Self::to_facts) once gave.
     #[cfg(feature = "redis")]
     pub(crate) fn stored(text: String, facts: Map<String, Value>) -> Self {
-        Self { content: Content::Stored { text, facts }, is_joined: false }
+        // The details are set apart again, as the note of a join goes before them.
+        let (text, details) = match text.split_once(wording::DETAILS) {
+            Some((lines, details)) => (lines.to_owned(), Some(details.to_owned())),
+            None => (text, None),
+        };
+        Self { content: Content::Stored { text, facts }, is_joined: false, details }
     }
 
     pub(super) fn code(&self) -> Code {
@@ -81,6 +104,9 @@ impl ErrorReply {
         };
         if self.is_joined {
             text.extend([" ", wording::JOINED]);
+        }
+        if let Some(details) = &self.details {
+            text.extend([wording::DETAILS, details]);
         }
         text
     }
@@ -161,6 +187,21 @@ mod tests {
         assert_eq!(retry_of(Ran::Idempotent), Retry::Safe);
         assert_eq!(retry_of(Ran::WithEffects), Retry::Unsafe);
         assert_eq!(retry(&Failure::denied("no", "Ask."), Ran::WithEffects), Retry::Never);
+    }
+
+    #[cfg(feature = "redis")]
+    #[test]
+    fn a_join_is_noted_on_the_closing_line_whether_or_not_the_reply_was_stored() {
+        let failure = Failure::rejected("no", "Fix it").with_details("a\nDETAILS:\nb\n");
+        let reply = ErrorReply::new(failure, Ran::ReadOnly, None);
+        let stored = ErrorReply::stored(reply.to_text(), reply.to_facts());
+        assert_eq!(stored.to_text(), reply.to_text());
+        for mut reply in [reply, stored] {
+            reply.note_joined();
+            let end =
+                format!("Nothing was changed. {}\nDETAILS:\na\nDETAILS:\nb\n", wording::JOINED);
+            assert!(reply.to_text().ends_with(&end), "{}", reply.to_text());
+        }
     }
 
     #[test]

@@ -8,6 +8,7 @@ mod content;
 pub(crate) mod content_wording;
 mod context;
 mod conversion;
+pub(crate) mod details;
 mod error_reply;
 mod items;
 mod json;

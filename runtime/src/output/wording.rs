@@ -100,6 +100,13 @@ pub(super) fn marker(bytes: u64) -> String {
     format!("[...{bytes} bytes cut...]")
 }
 
+/// The count in the first [`marker`] of `text`.
+pub(super) fn find_marker(text: &str) -> Option<u64> {
+    let (before, _) = text.split_once(" bytes cut...]")?;
+    let (_, digits) = before.rsplit_once("[...")?;
+    digits.parse().ok()
+}
+
 /// The longest [`marker`].
 pub(super) const MAX_MARKER: usize = 38;
 
@@ -111,7 +118,14 @@ pub(super) fn partial_line(json: &str) -> String {
     format!("PARTIAL: {json}")
 }
 
-/// The last line of an error: its stage, what became of the work, and whether to retry.
+/// Ends the library's lines of an error. None of them is like it, and all that follows is the author's.
+pub(super) const DETAILS: &str = "\nDETAILS:\n";
+
+pub(super) fn before_inline_details(cause: &str) -> String {
+    format!("{} DETAILS: ", sentence(cause))
+}
+
+/// The library's last line of an error: its stage, what became of the work, and whether to retry.
 pub(super) fn closing_line(code: Code, ran: Ran, retry: Retry, wait: Option<Duration>) -> String {
     let work = if ran == Ran::No {
         "The tool did not run."

@@ -42,7 +42,7 @@ pub(crate) use self::shutdown::Shutdown;
 use self::stop::StopSignal;
 pub(crate) use self::stop::{StopReason, gave_up};
 use crate::contract::{Code, Failure};
-use crate::output::{Ran, Reply, ReplyContext, Secrets};
+use crate::output::{Ran, Reply, ReplyContext, Secrets, details};
 
 /// The parts of one call that its body shares with whoever waits for it.
 ///
@@ -88,6 +88,9 @@ impl Work {
     pub(crate) fn redact_item(&self, failure: Failure) -> Failure {
         let mut failure = self.redact(failure);
         advice::warn_in_fix(&mut failure);
+        if let Some(context) = self.reply_context() {
+            details::move_into_cause(&mut failure, context.contract.keep);
+        }
         failure
     }
 

@@ -1,5 +1,7 @@
 //! Making an author's failure fit to show to a model.
 
+use std::borrow::Cow;
+
 use super::{log, wording};
 use crate::contract::Failure;
 use crate::contract::text::{MAX_SENTENCE, one_line};
@@ -7,6 +9,8 @@ use crate::output::Secrets;
 
 /// Takes the secrets, the line breaks and any excess length out of a failure's words. What it has
 /// for the log goes there now, under a new incident id that the failure then names.
+///
+/// Its details lose only their secrets. They are cut later, so that no cut leaves half of one.
 pub(crate) fn redact_failure(mut failure: Failure, tool: &str, secrets: &Secrets) -> Failure {
     let clean = |text: &str| one_line(&secrets.redact(text), MAX_SENTENCE).into_owned();
     let inner = &mut *failure.inner;
@@ -18,6 +22,11 @@ pub(crate) fn redact_failure(mut failure: Failure, tool: &str, secrets: &Secrets
         if std::mem::take(&mut inner.lacks_field) {
             fault.message = wording::invalid_field(field, &fault.message);
         }
+    }
+    if let Some(details) = &mut inner.details
+        && let Cow::Owned(redacted) = secrets.redact(details)
+    {
+        *details = redacted;
     }
     if let Some(text) = inner.log_text.take() {
         let incident = uuid::Uuid::new_v4().simple().to_string()[..12].to_owned();

@@ -7,6 +7,7 @@ mod boundaries;
 #[cfg(unix)]
 mod commands;
 mod derived;
+mod details;
 mod differential;
 mod enums;
 mod error_classes;

@@ -65,6 +65,8 @@ pub(crate) struct Inner {
     pub is_outcome_unknown: bool,
     /// Whether the message is the author's cause alone, which does not name its field yet.
     pub lacks_field: bool,
+    /// Lines for the model that follow the closing line, such as a compiler's output.
+    pub details: Option<String>,
     /// What is to go to the log, and never into a reply.
     pub log_text: Option<String>,
     /// The id under which that text was logged.
@@ -98,6 +100,7 @@ impl Failure {
             is_stop: false,
             is_outcome_unknown: false,
             lacks_field: false,
+            details: None,
             log_text: None,
             incident: None,
             unclassed_text: None,
@@ -157,6 +160,30 @@ impl Failure {
     #[must_use]
     pub fn retry_after(mut self, wait: Duration) -> Self {
         self.inner.retry_after = Some(wait);
+        self
+    }
+
+    /// Shows the model `text` as it is, line ends included: a compiler's or a command's output.
+    ///
+    /// It ends the reply, after a `DETAILS:` line. The values of `secret` parameters are taken out,
+    /// and then it is cut so that the reply fits the tool's `max_bytes`. `keep` says which part stays.
+    ///
+    /// ```
+    /// use failure_first::prelude::*;
+    ///
+    /// async fn build(context: Context) -> Result<(), Failure> {
+    ///     let output = context.command("make").output().await?;
+    ///     if !output.success() {
+    ///         let failure = Failure::rejected("the build failed", "Fix the errors, then retry.");
+    ///         return Err(failure.with_details(output.stderr.as_str()));
+    ///     }
+    ///     Ok(())
+    /// }
+    /// ```
+    #[must_use]
+    pub fn with_details(mut self, text: impl Into<String>) -> Self {
+        let text = text.into();
+        self.inner.details = if text.trim().is_empty() { None } else { Some(text) };
         self
     }
 
