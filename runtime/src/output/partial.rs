@@ -76,7 +76,7 @@ impl ReplyContext {
             Some(Recovered::Account(account)) => Some(self.secrets.redact_json(account)),
             Some(Recovered::Success(_)) | None => None,
         };
-        Reply::Error(ErrorReply::new(failure, ran, account))
+        Reply::Error(ErrorReply::within(failure, ran, account, self.max_bytes, self.contract.keep))
     }
 
     fn recover(&self, failure: &Failure) -> Option<Recovered> {
