@@ -1,5 +1,6 @@
 //! What a tool declares, and how it fails: the words that every other layer shares.
 
+mod arguments;
 mod bounds;
 pub mod checklist;
 mod cursor;

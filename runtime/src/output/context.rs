@@ -84,7 +84,7 @@ impl ReplyContext {
     }
 
     pub(super) fn too_large(&self) -> Failure {
-        wording::output_too_large(self.contract.max_bytes)
+        wording::output_too_large(self.contract)
     }
 
     pub(super) fn room_for_a_remark(&self) -> usize {

@@ -44,7 +44,9 @@ fn shape(value: &dyn Encode, context: &ReplyContext) -> Shaped {
     }
     let hint = context.hint(&[items.hint()]);
     let success = items.enclose(context.max_bytes, |Written { json, is_shortened }| {
-        let notice = wording::truncated([is_shortened.then(wording::texts_shortened)]);
+        let notice = wording::truncated([
+            is_shortened.then(|| wording::texts_shortened(context.contract, 0))
+        ]);
         context.success(notice, Data::Value(JsonText::new(json)), hint.as_deref())
     })?;
     success.ok_or_else(|| context.too_large())

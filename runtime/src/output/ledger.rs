@@ -91,12 +91,13 @@ impl<'a> Ledger<'a> {
         let success = self.fit(context, context.max_bytes, hint_for, |data, cut, hint| {
             let mut notice = wording::truncated([
                 (cut.omitted > 0).then(|| wording::results_omitted(cut.omitted)),
-                cut.is_shortened.then(wording::texts_shortened),
+                cut.is_shortened.then(|| wording::texts_shortened(context.contract, 0)),
             ]);
             // Failed items are reported, so they do not make the reply incomplete.
             let is_complete = notice.is_none();
             if !self.failed.is_empty() {
-                let partial = wording::some_failed(self.failed.len(), self.total());
+                let partial =
+                    wording::some_failed(self.failed.len(), self.total(), context.contract);
                 notice = Some(match notice {
                     Some(truncated) => format!("{truncated} {partial}"),
                     None => partial,
@@ -178,7 +179,7 @@ impl<'a> Ledger<'a> {
                 item: &one_line(&label, (max / 4).min(MAX_SENTENCE)),
                 reason: explanation.reason,
                 message: &one_line(explanation.message, max_sentence),
-                fix: &one_line(explanation.fix, max_sentence),
+                fix: &one_line(wording::item_fix(explanation, context.contract), max_sentence),
             };
             JsonText::of(&entry).into_string()
         });

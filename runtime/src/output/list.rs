@@ -124,9 +124,13 @@ impl<S: Item> List<S> {
         let has_more =
             self.has_more || is_short || source.next.is_some() || source.interrupted.is_some();
         let next_cursor = self.next_cursor(context, source).map(|cursor| cursor.encode(end));
+        let limit = context.window.limit;
         let rest = has_more.then(|| match context.contract.paging() {
             Paging::Offset if end > offset => Rest::Offset(end),
             Paging::Cursor if next_cursor.is_some() => Rest::Cursor,
+            _ if self.consumed() == limit && Some(limit) < context.contract.max_items => {
+                Rest::PastLimit
+            }
             _ => Rest::Unreachable,
         });
         let room = context.room_for_a_remark();
@@ -135,7 +139,9 @@ impl<S: Item> List<S> {
             source.interrupted.as_deref().map(|cause| wording::interrupted(cause, room)),
             context.source_cut(&source.remarks),
             (!self.omitted.is_empty()).then(wording::items_omitted),
-            written.is_shortened.then(wording::texts_shortened),
+            written
+                .is_shortened
+                .then(|| wording::texts_shortened(context.contract, self.items.len())),
             rest.as_ref().map(|rest| wording::rest(rest, context.contract)),
         ]);
         let data = Data::List {

@@ -14,6 +14,8 @@ pub(crate) const JOINED: &str = "JOINED: the same call was made before, so it wa
 pub(super) enum Rest {
     Offset(u64),
     Cursor,
+    /// There is no paging, but the list ended at a `limit` that could be larger.
+    PastLimit,
     Unreachable,
 }
 
@@ -48,12 +50,19 @@ pub(super) fn rest(rest: &Rest, contract: &Contract) -> String {
             format!("The rest is missing. Retry with offset={offset} to get it.")
         }
         Rest::Cursor => "The rest is missing. Retry with next_cursor as cursor to get it.".into(),
-        Rest::Unreachable if contract.is_safe_to_repeat() => {
-            "To see the rest, narrow the request.".into()
+        Rest::PastLimit if contract.is_safe_to_repeat() && !contract.takes_arguments() => {
+            "To see more, retry with a larger limit.".into()
         }
-        Rest::Unreachable => {
-            "The work is done, so do not repeat it; narrow the next request.".into()
-        }
+        Rest::PastLimit | Rest::Unreachable => unreachable_rest(contract).into(),
+    }
+}
+
+fn unreachable_rest(contract: &Contract) -> &'static str {
+    match (contract.is_safe_to_repeat(), contract.takes_arguments()) {
+        (true, true) => "To see the rest, narrow the request.",
+        (true, false) => "This tool cannot show the rest.",
+        (false, true) => "The work is done, so do not repeat it; narrow the next request.",
+        (false, false) => "The work is done, so do not repeat it to see the rest.",
     }
 }
 
@@ -61,8 +70,15 @@ pub(super) fn items_omitted() -> String {
     "The items at the offsets in omitted are too large to show.".into()
 }
 
-pub(super) fn texts_shortened() -> String {
-    "Long texts are cut where marked; ask for less to see more of each.".into()
+/// `listed` is how many items of a list share the room, which a smaller `limit` would make fewer.
+pub(super) fn texts_shortened(contract: &Contract, listed: usize) -> String {
+    if !contract.is_safe_to_repeat() {
+        "Long texts are cut where marked; do not repeat the work to see more.".into()
+    } else if contract.takes_arguments() || listed > 1 {
+        "Long texts are cut where marked; ask for less to see more of each.".into()
+    } else {
+        "Long texts are cut where marked; this tool cannot show more of them.".into()
+    }
 }
 
 pub(super) fn source_cut(reason: &str, max: usize) -> String {
@@ -77,8 +93,9 @@ pub(super) fn results_omitted(omitted: usize) -> String {
     format!("{} not shown; they are counted in omitted.", count(omitted, "outcome"))
 }
 
-pub(super) fn some_failed(failed: usize, total: usize) -> String {
-    format!("PARTIAL: {failed} of {total} items failed. See failed, and retry only those.")
+pub(super) fn some_failed(failed: usize, total: usize, contract: &Contract) -> String {
+    let retry = if contract.takes_arguments() { ", and retry only those" } else { "" };
+    format!("PARTIAL: {failed} of {total} items failed. See failed{retry}.")
 }
 
 pub(super) fn past_the_end(total: u64) -> String {
@@ -150,11 +167,18 @@ pub(super) fn closing_line(code: Code, ran: Ran, retry: Retry, wait: Option<Dura
     format!("Stage: {}. {work}{advice}", code.stage().as_str())
 }
 
-pub(super) fn output_too_large(max_bytes: usize) -> Failure {
+pub(super) fn output_too_large(contract: &Contract) -> Failure {
+    let max_bytes = contract.max_bytes;
+    let remedy = match (contract.is_safe_to_repeat(), contract.takes_arguments()) {
+        (true, true) => "Ask for a smaller result.",
+        (true, false) => "Tell the user, as no argument can make it smaller.",
+        (false, true) => "Do not repeat the work; ask for a smaller result in the next request.",
+        (false, false) => "Do not repeat the work; tell the user that its result is too large.",
+    };
     Failure::new(
         Code::OutputTooLarge,
         format!("the result is larger than {max_bytes} bytes, and cannot be cut"),
-        "Ask for a smaller result.",
+        remedy,
     )
 }
 
@@ -187,3 +211,15 @@ pub(super) const OUTCOME_UNKNOWN: Explanation<'_> = Explanation {
     message: "it was started, but did not finish",
     fix: "Check whether it took effect before you send it again.",
 };
+
+/// The fix of an item. A tool without arguments cannot be sent one item again.
+pub(super) fn item_fix<'a>(explanation: &Explanation<'a>, contract: &Contract) -> &'a str {
+    let is_ours = [NOT_ATTEMPTED.reason, OUTCOME_UNKNOWN.reason].contains(&explanation.reason);
+    if !is_ours || contract.takes_arguments() {
+        explanation.fix
+    } else if contract.is_safe_to_repeat() {
+        "Call the tool again."
+    } else {
+        "Check what was done before you call the tool again."
+    }
+}

@@ -7,15 +7,16 @@ use crate::input::key_echo;
 
 pub(super) fn program_cannot_start(program: &str, kind: ErrorKind) -> Option<Failure> {
     let program = key_echo(program, false);
-    match kind {
-        ErrorKind::NotFound => Some(Failure::not_found(
+    let failure = match kind {
+        ErrorKind::NotFound => Failure::not_found(
             format!("the program '{program}', or the directory to run it in, does not exist"),
             "Check both, then retry.",
-        )),
-        ErrorKind::PermissionDenied => Some(Failure::denied(
+        ),
+        ErrorKind::PermissionDenied => Failure::denied(
             format!("the program '{program}' may not be run"),
             "Run it through its interpreter, or ask the user to make it executable.",
-        )),
-        _ => None,
-    }
+        ),
+        _ => return None,
+    };
+    Some(failure.blaming_arguments())
 }

@@ -47,8 +47,9 @@ impl Tasks {
     async fn join_earlier_attempt(&self, job: &Job<'_>, key: CallKey) -> Option<Reply> {
         match self.attempts.earlier(key, job.client).await? {
             Earlier::StillRunning { task_id } => {
-                let failure = wording::would_not_stop(task_id.as_deref());
-                Some(Reply::error(failure, Ran::of(job.contract)).joined())
+                let ran = Ran::of(job.contract);
+                let failure = wording::would_not_stop(task_id.as_deref(), ran);
+                Some(Reply::error(failure, ran).joined())
             }
             Earlier::Succeeded(success) => {
                 // It was shaped with no room set aside to say that a call joined it.
@@ -84,7 +85,8 @@ impl Tasks {
                 attempt.keep_for_retry(&reply);
             }
         });
-        work.final_reply(wording::would_not_stop(task_id.as_deref()), Ran::of(job.contract))
+        let ran = Ran::of(job.contract);
+        work.final_reply(wording::would_not_stop(task_id.as_deref(), ran), ran)
     }
 
     /// The reply is late already, so a slow store is not waited for.

@@ -127,8 +127,9 @@ impl Tasks {
         self.cancel(&record.id).await?;
         let mut record = self.wait(record, None, Instant::now() + wait, client).await?;
         let reply = self.fetch_reply(&mut record, client).await;
-        Ok(reply
-            .unwrap_or_else(|| Reply::error(wording::would_not_stop(Some(&record.id)), record.ran)))
+        Ok(reply.unwrap_or_else(|| {
+            Reply::error(wording::would_not_stop(Some(&record.id), record.ran), record.ran)
+        }))
     }
 
     /// Asks the task to stop, on whichever replica it runs.

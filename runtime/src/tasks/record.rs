@@ -53,7 +53,7 @@ impl Record {
 
     /// The reply of a task whose outcome nobody knows.
     pub(super) fn lost(&self) -> Reply {
-        Reply::error(wording::lost(&self.id), self.ran)
+        Reply::error(wording::lost(&self.id, self.ran), self.ran)
     }
 }
 

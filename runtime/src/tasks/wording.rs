@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use crate::contract::text::duration;
 use crate::contract::{Code, Failure};
+use crate::output::Ran;
 
 pub(super) fn working(id: &str, is_stopping: bool) -> String {
     let state =
@@ -16,33 +17,32 @@ pub(super) fn ended(id: &str) -> String {
 }
 
 pub(super) fn continues(after: Duration, id: &str) -> Failure {
-    still_running(
-        format!("the work did not finish within {}, and continues", duration(after)),
-        Some(id),
-    )
+    let cause = format!("the work did not finish within {}, and continues", duration(after));
+    Failure::new(Code::TimeoutStillRunning, cause, wait_for(id)).of_task(Some(id))
 }
 
-pub(super) fn would_not_stop(id: Option<&str>) -> Failure {
-    still_running("the work was told to stop, but has not stopped yet".into(), id)
-}
-
-fn still_running(cause: String, id: Option<&str>) -> Failure {
+pub(super) fn would_not_stop(id: Option<&str>, ran: Ran) -> Failure {
     let remedy = match id {
-        Some(id) => format!(
-            "Do not start it again. Call task_status with task_id \"{id}\" and wait_seconds 30."
-        ),
+        Some(id) => wait_for(id),
+        None if ran == Ran::ReadOnly => "Do not start it again yet. Wait, then retry.".into(),
         None => "Do not start it again yet. Wait, then check whether it took effect.".into(),
     };
+    let cause = "the work was told to stop, but has not stopped yet";
     Failure::new(Code::TimeoutStillRunning, cause, remedy).of_task(id)
 }
 
-pub(super) fn lost(id: &str) -> Failure {
-    Failure::new(
-        Code::TaskLost,
-        "the server that ran the task is gone, so its outcome is unknown",
-        "Check whether it took effect, then start it again if it did not.",
-    )
-    .of_task(Some(id))
+fn wait_for(id: &str) -> String {
+    format!("Do not start it again. Call task_status with task_id \"{id}\" and wait_seconds 30.")
+}
+
+pub(super) fn lost(id: &str, ran: Ran) -> Failure {
+    let remedy = if ran == Ran::ReadOnly {
+        "Start it again."
+    } else {
+        "Check whether it took effect, then start it again if it did not."
+    };
+    let cause = "the server that ran the task is gone, so its outcome is unknown";
+    Failure::new(Code::TaskLost, cause, remedy).of_task(Some(id))
 }
 
 pub(crate) fn unknown_task() -> Failure {

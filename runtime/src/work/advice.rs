@@ -9,6 +9,9 @@ pub(super) fn fit_to_tool(mut failure: Failure, contract: &Contract) -> Failure 
     if inner.is_outcome_unknown && !contract.is_safe_to_repeat() {
         inner.retry = Some(Retry::Unsafe);
     }
+    if inner.blames_arguments && !contract.takes_arguments() {
+        inner.fault.fix = wording::NO_ARGUMENT_TO_CHANGE.into();
+    }
     failure
 }
 

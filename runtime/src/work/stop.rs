@@ -24,9 +24,9 @@ impl StopReason {
     /// What the reply says of work that stopped for this reason.
     pub(super) fn failure(self, contract: &Contract) -> Failure {
         match self {
-            Self::Deadline => wording::timed_out(contract.time_limit()),
+            Self::Deadline => wording::timed_out(contract),
             Self::Requested | Self::BodyEnded => wording::cancelled(),
-            Self::Shutdown => wording::stopped_at_shutdown(),
+            Self::Shutdown => wording::stopped_at_shutdown(contract),
         }
     }
 }

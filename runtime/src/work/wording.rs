@@ -3,7 +3,9 @@
 use std::time::Duration;
 
 use crate::contract::text::{count, duration};
-use crate::contract::{Code, Failure};
+use crate::contract::{Code, Contract, Failure};
+
+pub(super) const NO_ARGUMENT_TO_CHANGE: &str = "Tell the user, as no argument can change that.";
 
 pub(super) fn busy(what: &str, limit: usize) -> Failure {
     let cause = format!("{what} is at its limit of {} at a time", count(limit, "call"));
@@ -28,11 +30,21 @@ pub(super) fn shutting_down() -> Failure {
     Failure::unavailable("the server is shutting down", "Retry once it is back.")
 }
 
-pub(super) fn timed_out(limit: Duration) -> Failure {
+pub(super) fn timed_out(contract: &Contract) -> Failure {
+    let limit = contract.time_limit();
+    // A body that is not shown the limit does the same work whatever it is.
+    let heeds_limit = contract.output.is_list() && contract.takes_window();
+    let remedy = match (contract.is_safe_to_repeat(), contract.takes_arguments()) {
+        (true, true) => "Retry with a smaller request.",
+        (true, false) if heeds_limit => "Retry with a smaller limit.",
+        (true, false) => "Retry later, and tell the user if it lasts.",
+        (false, true) => "Check what was done, then send the rest in smaller requests.",
+        (false, false) => "Check what was done, and tell the user.",
+    };
     Failure::new(
         Code::TimeoutCancelled,
         format!("the work did not finish within {}, and was stopped", duration(limit)),
-        "Retry with a smaller request.",
+        remedy,
     )
 }
 
@@ -44,12 +56,13 @@ pub(super) fn cancelled() -> Failure {
     )
 }
 
-pub(super) fn stopped_at_shutdown() -> Failure {
-    Failure::new(
-        Code::TaskCancelled,
-        "the work was stopped, as the server shut down",
-        "Start it again once the server is back.",
-    )
+pub(super) fn stopped_at_shutdown(contract: &Contract) -> Failure {
+    let remedy = if contract.is_safe_to_repeat() {
+        "Start it again once the server is back."
+    } else {
+        "Once the server is back, check what was done before you start it again."
+    };
+    Failure::new(Code::TaskCancelled, "the work was stopped, as the server shut down", remedy)
 }
 
 /// How the author's `Failure::invalid` reads beside the library's own faults.

@@ -23,6 +23,7 @@ mod released;
 mod repairs;
 mod rmcp_keys;
 mod rmcp_outputs;
+mod remedies;
 mod session;
 mod startup;
 mod structs;

@@ -63,6 +63,8 @@ pub(crate) struct Inner {
     pub is_stop: bool,
     /// Whether the request that failed may have been carried out all the same.
     pub is_outcome_unknown: bool,
+    /// Whether the remedy is the library's, and is to call with other arguments.
+    pub blames_arguments: bool,
     /// Whether the message is the author's cause alone, which does not name its field yet.
     pub lacks_field: bool,
     /// Lines for the model that follow the closing line, such as a compiler's output.
@@ -99,6 +101,7 @@ impl Failure {
             task_id: None,
             is_stop: false,
             is_outcome_unknown: false,
+            blames_arguments: false,
             lacks_field: false,
             details: None,
             log_text: None,
@@ -200,6 +203,11 @@ impl Failure {
             Some(earlier) if !text.contains(&earlier) => format!("{text}: {earlier}"),
             _ => text,
         });
+        self
+    }
+
+    pub(crate) fn blaming_arguments(mut self) -> Self {
+        self.inner.blames_arguments = true;
         self
     }
 

@@ -22,6 +22,10 @@ pub(super) fn internal() -> Failure {
 }
 
 pub(super) fn io_failure(kind: ErrorKind) -> Option<Failure> {
+    request_fault(kind).map(Failure::blaming_arguments).or_else(|| passing_fault(kind))
+}
+
+fn request_fault(kind: ErrorKind) -> Option<Failure> {
     use ErrorKind::*;
     let cause = kind.to_string();
     Some(match kind {
@@ -39,15 +43,24 @@ pub(super) fn io_failure(kind: ErrorKind) -> Option<Failure> {
         | FileTooLarge | ArgumentListTooLong => {
             Failure::rejected(cause, "Check what the arguments name, then retry with others.")
         }
+        _ => return None,
+    })
+}
+
+fn passing_fault(kind: ErrorKind) -> Option<Failure> {
+    use ErrorKind::*;
+    let failure =
+        Failure::unavailable(kind.to_string(), "Retry later, and tell the user if it lasts.");
+    match kind {
+        // These can come after the other side has acted.
+        ConnectionReset | ConnectionAborted | BrokenPipe | TimedOut => {
+            Some(failure.with_unknown_outcome())
+        }
         ConnectionRefused
-        | ConnectionReset
-        | ConnectionAborted
         | NotConnected
         | HostUnreachable
         | NetworkUnreachable
         | NetworkDown
-        | BrokenPipe
-        | TimedOut
         | Interrupted
         | WouldBlock
         | ResourceBusy
@@ -55,7 +68,7 @@ pub(super) fn io_failure(kind: ErrorKind) -> Option<Failure> {
         | StorageFull
         | QuotaExceeded
         | StaleNetworkFileHandle
-        | AddrInUse => Failure::unavailable(cause, "Retry later, and tell the user if it lasts."),
-        _ => return None,
-    })
+        | AddrInUse => Some(failure),
+        _ => None,
+    }
 }
