@@ -48,6 +48,32 @@ const flows: Record<string, (client: Client) => Promise<void>> = {
     }
   },
 
+  async "a published pattern takes the texts that the server takes"(client) {
+    const { tools } = await client.listTools();
+    const Text = z.object({ pattern: z.string().optional(), description: z.string() });
+    const { word, code, line } = z
+      .object({ word: Text, code: Text.required(), line: Text.required() })
+      .parse(tools.find((tool) => tool.name === "patterned")?.inputSchema.properties);
+    assert.equal(word.pattern, undefined);
+    assert.ok(word.description.includes("matching (?i)^[a-z]+$"));
+
+    const samples = [
+      ["code", code.pattern, ["id-{7}"], ["é-{7}", "id-{7}\n", "Aid-7z"]],
+      ["line", line.pattern, ["a\u00a0b c", "a \r", "a \u2028", "a 🦀"], ["a\u00a0b", "a \n"]],
+    ] as const;
+    for (const [name, pattern, taken, refused] of samples) {
+      const regex = new RegExp(pattern, "u");
+      for (const text of taken) {
+        assert.match(text, regex);
+        await success(client, "patterned", { [name]: text });
+      }
+      for (const text of refused) {
+        assert.doesNotMatch(text, regex);
+        assert.equal((await failure(client, "patterned", { [name]: text })).facts.code, "PARAM_INVALID");
+      }
+    }
+  },
+
   // Without this, the other tests could pass with a client that checks nothing.
   async "the client refuses a reply that breaks its schema"(client) {
     await assert.rejects(client.callTool({ name: "breaks_its_schema", arguments: {} }), /schema/);

@@ -12,7 +12,7 @@ import { setting } from "./setting.ts";
 
 /** What the two versions have in common. */
 export interface Client {
-  listTools(): Promise<{ tools: { name: string; outputSchema?: unknown }[] }>;
+  listTools(): Promise<{ tools: { name: string; inputSchema: { properties?: unknown }; outputSchema?: unknown }[] }>;
   callTool(call: { name: string; arguments: Record<string, unknown> }): Promise<unknown>;
   close(): Promise<void>;
 }

@@ -167,7 +167,9 @@ impl Writer {
                 self.keyword(
                     &mut schema,
                     "pattern",
-                    bounds.pattern.map(|pattern| pattern().source.into()),
+                    bounds.pattern.and_then(|pattern| {
+                        Some(super::pattern::to_ecma(pattern().source)?.into())
+                    }),
                 );
             }
             Shape::List { item, unique } => {

@@ -5,6 +5,7 @@ mod description;
 mod input_schema;
 mod object;
 mod output_schema;
+mod pattern;
 mod portable;
 
 use std::sync::Arc;

@@ -264,3 +264,36 @@ async fn an_unknown_tool_is_a_protocol_error_that_names_the_nearest() {
         (-32602, "Unknown tool 'list_rule'. Use 'list_rules' instead.")
     );
 }
+
+crate::tool!(
+    async fn label(
+        /// A word.
+        #[bounds(min_len = 1, max_len = 9, pattern = "(?i)^[a-z]+$")]
+        word: String,
+        /// Codes.
+        #[bounds(
+            min_items = 0,
+            max_items = 2,
+            each(min_len = 1, max_len = 9, pattern = r"\A[[:upper:]]\-\d\z")
+        )]
+        codes: Vec<String>,
+    ) -> usize {
+        word.len() + codes.len()
+    }
+);
+
+#[tokio::test]
+async fn a_pattern_is_published_only_as_javascript_reads_it_and_is_always_stated_and_enforced() {
+    let session = Session::of(tools![label]).await;
+    let properties = &session.listed("label").await["inputSchema"]["properties"];
+    assert_eq!(properties["codes"]["items"]["pattern"], r"^[A-Z]-\d$");
+    assert_eq!(properties["word"].get("pattern"), None);
+    assert_eq!(
+        properties["word"]["description"],
+        "A word. (1 to 9 characters, matching (?i)^[a-z]+$)"
+    );
+
+    session.ok("label", json!({"word": "Ab", "codes": ["A-1"]})).await;
+    let refused = session.call("label", json!({"word": "A1", "codes": ["a-1"]})).await;
+    assert_eq!(crate::session::faults(&refused), ["PARAM_INVALID word", "PARAM_INVALID codes[0]"]);
+}

@@ -7,6 +7,7 @@ mod failures;
 mod macro_made;
 mod names;
 mod parameters;
+mod patterns;
 mod toolboxes;
 
 use failure_first::testing::{Client, Reply};

@@ -2,10 +2,11 @@
 
 mod failures;
 mod lists;
+mod patterns;
 mod values;
 
 use failure_first::ToolSet;
 
 pub fn tools() -> ToolSet {
-    lists::tools().and(values::tools()).and(failures::tools())
+    lists::tools().and(values::tools()).and(failures::tools()).and(patterns::tools())
 }
