@@ -110,3 +110,21 @@ pub async fn sign_in_background(
 ) -> Result<(), Failure> {
     leak(&token, slip, context).await
 }
+
+/// Fails with the output of a long command, once the gate `build` opens.
+#[failure_first_tool(
+    effect(additive),
+    timeout(continue, after = "100ms", max_run = "10m"),
+    truncate(max_bytes = 800, keep = ends)
+)]
+pub async fn build(
+    /// What the output starts with.
+    #[bounds(min_len = 1, max_len = 30, secret)]
+    token: String,
+    context: Context,
+) -> Result<(), Failure> {
+    stage::wait_for("build").await;
+    let command = context.command("sh").args(["-c", r#"echo "$0"; seq 10000"#, &token]);
+    let output = command.output().await?;
+    Err(Failure::rejected("the build failed", "Fix it.").with_details(output.stdout.as_str()))
+}

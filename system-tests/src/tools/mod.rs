@@ -38,6 +38,7 @@ pub fn continuing() -> ToolSet {
         jobs::background_limited,
         lists::batch_background,
         races::race_background,
+        arguments::build,
         arguments::order,
         arguments::sign_in_background,
     ]

@@ -8,6 +8,7 @@
 mod rig;
 
 mod cut_short;
+mod details;
 mod http;
 mod joins;
 mod logging;
