@@ -15,6 +15,7 @@ mod notify;
 mod outputs;
 pub(crate) mod questions;
 mod router;
+mod sent_arguments;
 mod server;
 #[cfg(any(feature = "stdio", feature = "http"))]
 mod serving;

@@ -14,6 +14,9 @@ impl Server {
     /// A router has one list for everybody and knows nothing of tasks. So a tool that is hidden or
     /// disabled stays listed, though it cannot be called, and tasks go through `task_status`
     /// alone. [`wrapping`](Self::wrapping) has neither limit.
+    ///
+    /// On rmcp's own transports, a call whose `arguments` are not an object never reaches a tool.
+    /// `serve_stdio`, `serve_http` and `into_router` repair such a call.
     pub fn merge_into<S: Send + Sync + 'static>(
         mut self,
         router: &mut ToolRouter<S>,

@@ -9,6 +9,7 @@ use rmcp::model::{
 };
 
 use super::connection::{Connection, caller_of, input_required};
+use super::sent_arguments::SentArguments;
 use super::wrapped::{Handler, find_tool, is_first_page};
 use super::{McpResult, RequestContext, Server, convert, native_tasks};
 use crate::call::{Call, NotRun, Permission, ToolInfo, confirm_unchecked};
@@ -87,15 +88,19 @@ pub(super) async fn call(
 async fn route(
     server: &Server,
     mut request: CallToolRequestParams,
-    context: RequestContext,
+    mut context: RequestContext,
 ) -> Result<Answered, NotRun> {
+    let sent = SentArguments::take_from_context(&mut context);
     if server.wrapped.is_some()
         && !server.dispatcher.catalog.contains(&request.name)
         && let Some(handler) = server.wrapped.with_tools()
     {
-        return Box::pin(call_wrapped(server, handler, request, context)).await;
+        return Box::pin(call_wrapped(server, handler, request, sent, context)).await;
     }
-    let arguments = request.arguments.take().into();
+    let arguments = match sent {
+        Some(SentArguments(sent)) => sent,
+        None => request.arguments.take().into(),
+    };
     let call = to_call(server, &request, context);
     server.dispatcher.call(&call, arguments).await.map(Answered::Ours)
 }
@@ -105,6 +110,7 @@ async fn call_wrapped(
     server: &Server,
     handler: &dyn Handler,
     mut request: CallToolRequestParams,
+    sent: Option<SentArguments>,
     context: RequestContext,
 ) -> Result<Answered, NotRun> {
     let dispatcher = &server.dispatcher;
@@ -116,7 +122,11 @@ async fn call_wrapped(
         let tool = find_tool(handler, &request.name, &context).await;
         convert::effect_of(&tool.ok_or_else(|| dispatcher.unknown_tool(&caller, &request.name))?)
     };
-    if dispatcher.allow_foreign(&caller, &request.name, effect)? == Permission::NeedsConfirmation {
+    let permission = dispatcher.allow_foreign(&caller, &request.name, effect)?;
+    if let Some(sent) = sent {
+        sent.check_for_wrapped(request.arguments.as_ref())?;
+    }
+    if permission == Permission::NeedsConfirmation {
         let call = to_call(server, &request, context.clone());
         confirm_unchecked(&call, request.arguments.as_ref()).await?;
         // The question was ours, so the handler is not shown the answer.

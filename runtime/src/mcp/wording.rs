@@ -34,3 +34,12 @@ pub(super) fn unreadable_request(max_bytes: usize) -> String {
 pub(super) fn prompt_argument_missing(name: &str) -> Failure {
     Failure::new(Code::ParamMissing, format!("the argument '{name}' is required"), "Retry with it.")
 }
+
+/// For a wrapped handler's tool. Nothing is echoed, since it is not known what is secret.
+pub(super) fn arguments_are_no_object() -> Failure {
+    Failure::new(
+        Code::ParamTypeMismatch,
+        "the arguments are no JSON object",
+        "Retry with an object that has a member for each parameter.",
+    )
+}

@@ -21,6 +21,7 @@ mod redis_released;
 mod redis_replicas;
 mod reply_shapes;
 mod secrets;
+mod sent_arguments;
 mod shutdown;
 mod stdio;
 mod stopping;

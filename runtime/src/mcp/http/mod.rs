@@ -1,6 +1,7 @@
 //! Streamable HTTP, alone or inside an axum router.
 
 mod allowed;
+mod arguments;
 mod sessions;
 
 pub use allowed::Http;
@@ -9,7 +10,7 @@ use std::net::IpAddr;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use axum::middleware::from_fn_with_state;
+use axum::middleware::{from_fn_with_state, map_request_with_state};
 use axum::serve::ListenerExt;
 use rmcp::transport::streamable_http_server::session::local::LocalSessionManager;
 use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};
@@ -119,12 +120,11 @@ fn router<S: Clone + Send + Sync + 'static>(
     http: &Http,
 ) -> axum::Router<S> {
     let streams = CancellationToken::new();
+    let max_body = server.dispatcher.argument_rules.size.bytes.saturating_add(ENVELOPE_BYTES);
     let config = StreamableHttpServerConfig::default()
         .with_allowed_hosts(http.hosts())
         .with_allowed_origins(http.origins())
-        .with_max_request_body_bytes(
-            server.dispatcher.argument_rules.size.bytes.saturating_add(ENVELOPE_BYTES),
-        )
+        .with_max_request_body_bytes(max_body)
         .with_legacy_session_mode(!http.is_stateless)
         .with_json_response(true)
         .with_cancellation_token(streams.clone());
@@ -142,6 +142,7 @@ fn router<S: Clone + Send + Sync + 'static>(
         StreamableHttpService::new(factory, Arc::<LocalSessionManager>::default(), config);
     axum::Router::new()
         .route_service(path, service)
+        .route_layer(map_request_with_state(max_body, arguments::set_aside))
         .route_layer(from_fn_with_state(Seal::default(), sessions::bind))
 }
 

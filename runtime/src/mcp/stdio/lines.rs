@@ -10,7 +10,7 @@ use std::sync::Arc;
 use rmcp::RoleServer;
 use rmcp::model::{
     CallToolRequest, CallToolRequestMethod, CallToolRequestParams, ClientJsonRpcMessage,
-    ClientRequest, ErrorData, JsonRpcVersion2_0, RequestId, ServerJsonRpcMessage,
+    ClientRequest, ErrorData, GetExtensions, JsonRpcVersion2_0, RequestId, ServerJsonRpcMessage,
 };
 use rmcp::transport::Transport;
 use serde::Deserialize;
@@ -22,6 +22,7 @@ use super::guard::{Input, Output};
 use super::outbox::Outbox;
 use super::request_id::IdFinder;
 use super::verbatim::Verbatim;
+use crate::mcp::sent_arguments::SentArguments;
 use crate::mcp::wording;
 use crate::work::{STOP_GRACE, log};
 
@@ -93,21 +94,50 @@ impl Lines {
             return Err(finder);
         }
         let line = self.line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&self.line);
-        if let Ok(ToolCall { id, mut params, .. }) = serde_json::from_slice(line) {
-            let meta = params.meta.take();
-            let mut request = CallToolRequest::new(params);
-            if let Some(meta) = meta {
-                request.extensions.insert(meta);
-            }
-            request.extensions.insert(Verbatim);
-            return Ok(ClientJsonRpcMessage::request(ClientRequest::CallToolRequest(request), id));
+        if let Ok(call) = serde_json::from_slice::<ToolCall>(line) {
+            return Ok(call.into_message());
         }
         // rmcp's codec would log a line that it cannot parse, secrets and all.
-        serde_json::from_slice(line).map_err(|_| {
+        parse_other(line).ok_or_else(|| {
             let mut finder = IdFinder::default();
             finder.feed(line);
             finder
         })
+    }
+}
+
+/// Any message but an ordinary call.
+fn parse_other(line: &[u8]) -> Option<ClientJsonRpcMessage> {
+    let message = serde_json::from_slice(line).ok()?;
+    // This is what rmcp makes of a call whose params it cannot read.
+    if let ClientJsonRpcMessage::Request(request) = &message
+        && matches!(request.request, ClientRequest::CustomRequest(_))
+        && let Some(call) = parse_call_with_sent_arguments(line)
+    {
+        return Some(call);
+    }
+    Some(message)
+}
+
+fn parse_call_with_sent_arguments(line: &[u8]) -> Option<ClientJsonRpcMessage> {
+    let mut json = serde_json::from_slice(line).ok()?;
+    let sent = SentArguments::take_from_message(&mut json)?;
+    let mut message = serde_json::from_value(json).ok()?;
+    if let ClientJsonRpcMessage::Request(request) = &mut message {
+        request.request.extensions_mut().insert(sent);
+    }
+    Some(message)
+}
+
+impl ToolCall {
+    fn into_message(mut self) -> ClientJsonRpcMessage {
+        let meta = self.params.meta.take();
+        let mut request = CallToolRequest::new(self.params);
+        if let Some(meta) = meta {
+            request.extensions.insert(meta);
+        }
+        request.extensions.insert(Verbatim);
+        ClientJsonRpcMessage::request(ClientRequest::CallToolRequest(request), self.id)
     }
 }
 

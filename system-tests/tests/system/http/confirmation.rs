@@ -27,6 +27,11 @@ fn answering(mut call: Value, asked: &Value, action: &str) -> Value {
 }
 
 fn refund_and_answer(shop: &Shop, revision: Revision, action: &str) -> Reply {
+    call_and_answer(shop, revision, refund(417), action)
+}
+
+/// `call` is a refund of order 417.
+fn call_and_answer(shop: &Shop, revision: Revision, call: Value, action: &str) -> Reply {
     let check = |question: &Value| {
         assert_eq!(question["method"], "elicitation/create");
         let message = question["params"]["message"].as_str().unwrap();
@@ -35,15 +40,15 @@ fn refund_and_answer(shop: &Shop, revision: Revision, action: &str) -> Reply {
     };
     let client = shop.client(revision).named("owner").able_to_ask().connect();
     if revision == Older {
-        let mut reply = client.exchange("tools/call", refund(417));
+        let mut reply = client.exchange("tools/call", call);
         let question = reply.next_message().unwrap();
         check(&question);
         client.post(json!({"id": question["id"], "result": {"action": action, "content": {}}}));
         return Reply::of(reply.response());
     }
-    let asked = client.result_of("tools/call", refund(417));
+    let asked = client.result_of("tools/call", call.clone());
     check(&asked["inputRequests"]["confirm"]);
-    Reply(client.result_of("tools/call", answering(refund(417), &asked, action)))
+    Reply(client.result_of("tools/call", answering(call, &asked, action)))
 }
 
 #[test]
@@ -52,6 +57,17 @@ fn an_accepted_call_runs_once() {
         let shop = Shop::open(confirming);
         assert_eq!(refund_and_answer(&shop, revision, "accept").data()["value"], 417);
         assert_eq!(shop.tally().started, 1);
+    }
+}
+
+#[test]
+fn arguments_that_are_sent_as_text_are_confirmed_too() {
+    let call = json!({"name": "refund", "arguments": r#"{"order": 417}"#});
+    for revision in Revision::BOTH {
+        let shop = Shop::open(confirming);
+        call_and_answer(&shop, revision, call.clone(), "decline").is("EXEC_DENIED");
+        let accepted = call_and_answer(&shop, revision, call.clone(), "accept");
+        assert_eq!(accepted.data()["value"], 417);
     }
 }
 

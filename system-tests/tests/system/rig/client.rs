@@ -330,6 +330,11 @@ impl Pending {
         self.sent.response.try_recv().ok().map(Reply::of)
     }
 
+    /// The notification that cancels it.
+    pub fn cancel_notice(&self) -> Value {
+        json!({"method": "notifications/cancelled", "params": {"requestId": self.sent.id}})
+    }
+
     pub fn cancel(&self) {
         self.wire.cancel(&self.sent);
     }
