@@ -20,15 +20,15 @@ mod outputs;
 mod paging;
 mod policy;
 mod released;
+mod remedies;
 mod repairs;
 mod rmcp_keys;
 mod rmcp_outputs;
-mod remedies;
 mod session;
 mod startup;
+mod statuses;
 mod structs;
 mod toolbox_keys;
-mod statuses;
 
 /// Declares a read-only tool with limits that a test does not care about, or with `truncate(..)`.
 macro_rules! tool {
