@@ -205,9 +205,10 @@ pub fn derive_tool_input(item: TokenStream) -> TokenStream {
 ///
 /// | Key of `#[failure(..)]` | Meaning |
 /// |---|---|
-/// | `not_found`, `denied`, `rejected`, `unavailable` | the class; exactly one of these or the next two |
+/// | `not_found`, `denied`, `rejected`, `unavailable` | the class; exactly one of these or the next three |
 /// | `invalid, field = ".."` | an argument breaks a rule that bounds cannot state |
 /// | `internal` | the model gets an incident id, the log gets the cause. Takes no remedy |
+/// | `transparent` | the class, cause and remedy of its one field: a `ToolFailure`, a `Failure`, or an error as `?` classes it. Takes no other key |
 /// | `remedy = ".."` | what the caller should do next; required |
 /// | `cause = ".."` | what went wrong. For a type that implements `Error`, the default is its `Display` |
 ///

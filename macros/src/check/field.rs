@@ -9,10 +9,10 @@ use super::doc::Doc;
 use super::keys::Keys;
 use super::schemars::{SchemarsAttributes, Sides};
 use super::serde::{SerdeAttributes, SerdeDefault};
-use super::spelling::first_argument_of;
 use super::{RuntimePath, Scope, name};
 use crate::checklist::{Assertion, Checklist};
 use crate::syntax::attribute::{BOUNDS, cfgs};
+use crate::syntax::tokens::{self, is_word};
 use crate::syntax::{Located, Location};
 
 pub(crate) struct Field {
@@ -174,10 +174,10 @@ impl Field {
     /// The assertion that the field has a doc comment, unless the tokens show that it does.
     ///
     /// A `Context` needs none, so the assertion is given the field's constant. A generic field has
-    /// no constant, and is taken to need one.
+    /// no constant, and is taken to need one unless it is written as `Parameters`.
     pub(crate) fn doc_assertion(&self, is_generic: bool) -> Option<Assertion> {
         let Self { constant, name, doc, ty, .. } = self;
-        let is_exempt = is_generic && first_argument_of("Parameters", ty).is_some();
+        let is_exempt = is_generic && tokens::any(ty, |token| is_word(token, "Parameters"));
         if !self.is_doc_required || doc.has_visible_text() || is_exempt {
             return None;
         }

@@ -5,6 +5,6 @@ use super::Contract;
 impl Contract {
     /// Whether the author declared a parameter that the model sends. Those of paging do not count.
     pub(crate) fn takes_arguments(&self) -> bool {
-        self.parameters.iter().any(|parameter| !parameter.shape.is_injected())
+        self.parameters.iter().any(|parameter| parameter.member(0).is_some())
     }
 }

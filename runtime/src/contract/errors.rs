@@ -22,6 +22,7 @@ impl Errors {
             inner.fault.code = code;
             inner.fault.message = text;
             inner.fault.fix = remedy.to_owned();
+            return failure.with_long_cause_as_details();
         }
         failure
     }

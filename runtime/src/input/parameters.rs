@@ -19,8 +19,6 @@ pub(crate) struct Parameters {
     /// The most that valid arguments can take, if the bounds tell.
     extent: Option<Extent>,
     pub has_secrets: bool,
-    /// Whether the author has declared no parameter that the model sees.
-    takes_nothing: bool,
 }
 
 /// The arguments of a call, from which a tool's generated adapter takes each parameter in turn.
@@ -43,14 +41,7 @@ impl Parameters {
         fields.extend(paging::parameters(contract));
         let mut has_secrets = false;
         Field::walk(&fields, &mut |field| has_secrets |= field.secret);
-        let takes_nothing = contract.parameters.iter().all(|field| field.member(0).is_none());
-        Self {
-            contract,
-            extent: Extent::of_parameters(&fields),
-            fields,
-            has_secrets,
-            takes_nothing,
-        }
+        Self { contract, extent: Extent::of_parameters(&fields), fields, has_secrets }
     }
 
     /// Checks `arguments` while `adapter` decodes them. The failure names every fault.
@@ -99,7 +90,7 @@ impl Parameters {
             }
             other => check.object(other)?,
         };
-        if self.takes_nothing && check.may_repair() {
+        if !members.is_empty() && check.may_repair() && !self.contract.takes_arguments() {
             members.retain(|key, _| !DUMMY_KEYS.contains(&key.as_str()));
         }
         // Most tools' own bounds are tighter, and refuse sooner than a walk of the arguments would.

@@ -19,6 +19,7 @@ fn classify(error: &(dyn Error + 'static)) -> Option<Failure> {
         ErrorCode::RESOURCE_NOT_FOUND => Failure::not_found(message, CHECK_AND_RETRY),
         _ => Failure::unclassed(message),
     };
+    let failure = failure.with_long_cause_as_details();
     // Its `data` is for programs, and may be anything. So it goes to the log.
     Some(if error.data.is_some() { failure.logging(error.to_string()) } else { failure })
 }

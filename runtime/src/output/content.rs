@@ -127,7 +127,7 @@ impl Content {
         }
     }
 
-    /// Its author wrote the text for the model, so it has a class even without `errors(..)`.
+    /// Its author wrote the text for the model, so it is shown whatever `errors(..)` says.
     fn into_failure(mut self, context: &ReplyContext) -> Failure {
         self.left_out.extend(self.blocks.iter().map(content_wording::block));
         let mut text = self.text_with_value();
@@ -138,8 +138,11 @@ impl Content {
             text = format!("{} {left_out}", sentence(&text));
         }
         match context.contract.errors {
-            Errors::Undeclared => Failure::rejected(text, content_wording::CORRECT_AND_RETRY),
-            Errors::Internal | Errors::Classed { .. } => Failure::unclassed(text),
+            Errors::Classed { .. } => Failure::unclassed(text),
+            Errors::Undeclared | Errors::Internal => {
+                Failure::rejected(text, content_wording::CORRECT_AND_RETRY)
+                    .with_long_cause_as_details()
+            }
         }
     }
 }

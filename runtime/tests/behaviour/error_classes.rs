@@ -122,6 +122,8 @@ async fn that_text_is_redacted_and_bounded() {
     assert_eq!(line, r"EXEC_REJECTED: no [secret]\n! Send another.");
     let long = first_line(&session, "text", json!({"more": "x".repeat(2_000)})).await;
     assert!(long.ends_with("x... Send another.") && long.len() < 700, "{long}");
+    let reply = session.call("text", json!({"token": "hunter2", "more": "x".repeat(700)})).await;
+    assert!(reply.text().ends_with(&format!("DETAILS:\nno [secret]{}", "x".repeat(700))));
 }
 
 #[tokio::test]

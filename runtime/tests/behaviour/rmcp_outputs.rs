@@ -27,7 +27,7 @@ impl Canned {
         self.0.clone()
     }
 
-    /// Keeps its errors to itself.
+    /// Keeps to itself the errors that were not written for the model.
     #[failure_first_tool(effect(read_only), errors(internal))]
     async fn private(&self) -> CallToolResult {
         self.0.clone()
@@ -192,12 +192,22 @@ async fn any_mix_of_sizes_fits_and_loses_nothing_unsaid() {
 }
 
 #[tokio::test]
+async fn a_long_error_result_keeps_its_lines() {
+    let output = "error: one line of many\n".repeat(30);
+    let session = returning(json!({"content": [text(&output)], "isError": true})).await;
+    for tool in ["read", "write"] {
+        let reply = session.call(tool, json!({})).await;
+        assert!(reply.text().contains("many\nerror: one line of many\n"), "{}", reply.text());
+    }
+}
+
+#[tokio::test]
 async fn an_error_result_is_an_error_with_its_text() {
     let session = returning(json!({"content": [text("no such branch")], "isError": true})).await;
     for (tool, start) in [
         ("read", "EXEC_REJECTED: no such branch. Correct the request, then retry.\n"),
         ("write", "EXEC_DENIED: no such branch. Log in.\n"),
-        ("private", "EXEC_INTERNAL: the tool has a fault of its own"),
+        ("private", "EXEC_REJECTED: no such branch. Correct the request, then retry.\n"),
     ] {
         let reply = session.call(tool, json!({})).await;
         assert!(reply.is_error() && reply.text().starts_with(start), "{}", reply.text());

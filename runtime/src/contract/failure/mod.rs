@@ -12,6 +12,7 @@ use std::error::Error;
 use std::fmt;
 use std::time::Duration;
 
+use super::text::MAX_SENTENCE;
 pub use code::Code;
 pub(crate) use code::{Retry, Stage};
 pub use convert::{Classifier, ToolFailure};
@@ -187,6 +188,14 @@ impl Failure {
     pub fn with_details(mut self, text: impl Into<String>) -> Self {
         let text = text.into();
         self.inner.details = if text.trim().is_empty() { None } else { Some(text) };
+        self
+    }
+
+    /// For a cause that was written without its limit in mind, such as a compiler's output.
+    pub(crate) fn with_long_cause_as_details(mut self) -> Self {
+        if self.cause().len() > MAX_SENTENCE && self.inner.details.is_none() {
+            self.inner.details = Some(self.cause().to_owned());
+        }
         self
     }
 
