@@ -7,7 +7,8 @@ use super::object::Object;
 use super::portable::{self, Direction};
 use super::{BoundKeywords, Schema, description, object};
 use crate::contract::{
-    Bounds, Derived, Field, Form, Layout, Number, Presence, Shape, Tagging, Variant, wording,
+    Bounds, Derived, Field, Form, Layout, Number, OpaqueKind, Presence, Shape, Tagging, Variant,
+    wording,
 };
 
 /// The largest bound in a schema. A parser that reads numbers as doubles would change a larger one.
@@ -148,8 +149,14 @@ impl Writer {
         let mut schema;
         match shape {
             Shape::Derived(derived) => return self.derived(derived, bounds),
-            Shape::Opaque { schema, .. } => {
-                return portable::schema(*schema, Direction::Input(self.keywords));
+            Shape::Opaque { schema: schema_of, .. } => {
+                schema = portable::schema(*schema_of, Direction::Input(self.keywords));
+                // The words leave the size to the format. Where that is no keyword, this stands in.
+                if !schema.contains_key("format")
+                    && let OpaqueKind::Format(_) = OpaqueKind::of(*schema_of)
+                {
+                    self.lengths(&mut schema, ["minLength", "maxLength"], bounds);
+                }
             }
             Shape::Integer { .. } | Shape::Float { .. } => {
                 schema = typed(wording::expected_type(shape, bounds));

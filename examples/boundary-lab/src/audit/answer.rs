@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::check::{Check, Grades};
 use super::probe::{Fault, Kind, Probe};
-use super::wording::{BUSY, MISSING, STACK_TRACE, mentions, names_field};
+use super::wording::{BUSY, LEFT_OUT, MISSING, STACK_TRACE, mentions, names_field};
 use crate::client::{Breakdown, Reply};
 use crate::terminal::excerpt;
 
@@ -25,7 +25,7 @@ pub fn grade(tool: &str, probe: &Probe, reply: &Result<Reply, Breakdown>, grades
     let refusal = if misspelt { Check::UnknownArguments } else { Check::Refuses };
     if !reply.is_error() {
         // A success is never quoted: it may be anything that the tool can read.
-        return check(refusal, false, "accepted");
+        return check(refusal, says_left_out(&reply.text(), probe), "accepted");
     }
 
     let text = reply.text();
@@ -52,6 +52,13 @@ pub fn grade(tool: &str, probe: &Probe, reply: &Result<Reply, Breakdown>, grades
     }
 }
 
+/// Whether a success says, in one sentence, that the zero of an optional was taken as left out.
+fn says_left_out(text: &str, probe: &Probe) -> bool {
+    let [fault @ Fault { kind: Kind::Zero(..), .. }] = &probe.faults[..] else { return false };
+    let mut sentences = text.split(['.', '\n']);
+    sentences.any(|sentence| names_field(sentence, fault.field()) && LEFT_OUT.is_in(sentence))
+}
+
 fn says_fix(text: &str, kind: &Kind) -> bool {
     let mentioned = |value: &Value| match value {
         Value::String(word) => mentions(text, word),
@@ -60,7 +67,7 @@ fn says_fix(text: &str, kind: &Kind) -> bool {
     match kind {
         Kind::Missing => MISSING.is_in(text),
         Kind::WrongType(expected) => expected.is_in(text),
-        Kind::OutOfBounds(_, bound) => mentioned(bound),
+        Kind::OutOfBounds(_, bound) | Kind::Zero(_, bound) => mentioned(bound),
         Kind::NotAChoice(choices) => choices.iter().any(mentioned),
         Kind::Misspelt => true,
     }
@@ -70,7 +77,9 @@ fn describe(Fault { path, kind }: &Fault) -> String {
     match kind {
         Kind::Missing => format!("'{path}' left out"),
         Kind::WrongType(_) => format!("'{path}' of the wrong type"),
-        Kind::OutOfBounds(keyword, bound) => format!("'{path}' past its {keyword} of {bound}"),
+        Kind::OutOfBounds(keyword, bound) | Kind::Zero(keyword, bound) => {
+            format!("'{path}' past its {keyword} of {bound}")
+        }
         Kind::NotAChoice(_) => format!("'{path}' not among its choices"),
         Kind::Misspelt => format!("unknown argument '{path}'"),
     }

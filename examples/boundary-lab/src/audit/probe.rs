@@ -31,6 +31,8 @@ pub enum Kind {
     WrongType(&'static Statement),
     /// Holds the keyword that is broken, and its value.
     OutOfBounds(&'static str, Value),
+    /// Out of bounds as the `0` or `[]` of an optional, which models send for "left out".
+    Zero(&'static str, Value),
     NotAChoice(Vec<Value>),
     Misspelt,
 }
@@ -96,7 +98,13 @@ fn spoil_fields(object: Schema<'_>, path: &str, depth: usize) -> Vec<Spoilt> {
         if object.requires(name) && !schema.has("default") {
             spoilt.push(with(name, None, Fault { path: path.clone(), kind: Kind::Missing }, true));
         }
-        for inner in spoil(schema, &path, depth + 1) {
+        for mut inner in spoil(schema, &path, depth + 1) {
+            if let Kind::OutOfBounds(keyword, bound) = &inner.fault.kind
+                && !object.requires(name)
+                && (inner.value == 0 || inner.value == json!([]))
+            {
+                inner.fault.kind = Kind::Zero(keyword, bound.clone());
+            }
             spoilt.push(with(name, Some(inner.value), inner.fault, inner.rest_is_valid));
         }
         if spoilt.len() >= MAX_PROBES_PER_TOOL {
@@ -133,11 +141,17 @@ fn wrong_type(schema: Schema<'_>) -> Option<(Value, Kind)> {
         ["string"] => (json!({"wrong": 1}), &wording::TEXT),
         ["integer" | "number"] => (json!("many"), &wording::NUMBER),
         ["boolean"] => (json!("perhaps"), &wording::BOOLEAN),
+        ["array"] if may_be_boolean(schema.child("items")) => (json!("no list"), &wording::LIST),
         ["array"] => (json!(true), &wording::LIST),
         ["object"] => (json!(true), &wording::OBJECT),
         _ => return None,
     };
     schema.choices().is_empty().then_some((value, Kind::WrongType(expected)))
+}
+
+/// One item is a value that a lenient server could convert to a list.
+fn may_be_boolean(schema: Option<Schema<'_>>) -> bool {
+    schema.is_none_or(|schema| schema.types().is_empty() || schema.types().contains(&"boolean"))
 }
 
 fn not_a_choice(schema: Schema<'_>) -> Option<(Value, Kind)> {

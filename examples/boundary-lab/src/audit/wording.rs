@@ -47,6 +47,7 @@ statements! {
     FATE_OF_WORK = r"\b(?:cancel\w*|stop\w*|abort\w*|kill\w*|terminat\w*|rolled back|continu\w*|keeps? running|goes on|background|task_?id)\b";
     STACK_TRACE = r"Traceback \(most recent|panicked at|stack backtrace|goroutine \d+ \[|\n\s+at .*:\d+|\.(?:rs|py|[cm]?js|ts|go|java|rb|cs):\d+";
     BUSY = r"rate.?limit|too many (?:requests|calls)|busy\b|try again later";
+    LEFT_OUT = r"\b(?:left out|omitted|ignored|not given)\b";
     MISSING = r"missing|required|expected|must|provide";
     TEXT = r"\b(?:string|str|text|path)\b";
     NUMBER = r"\b(?:number|numeric|integer|int\d*|float\d*|[uif]\d+|[ui]size)\b";

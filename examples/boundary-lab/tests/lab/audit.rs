@@ -78,6 +78,23 @@ fn each_bad_answer_fails_its_own_checks() {
 }
 
 #[test]
+fn a_zero_for_an_optional_may_be_accepted_only_if_the_reply_says_what_became_of_it() {
+    for (sent, words, expected) in [
+        (0, "n was ignored.", ""),
+        (0, "Found n rows. Some were ignored.", "refuses"),
+        (6, "n was ignored.", "refuses"),
+    ] {
+        let accept = format!(r#"result '{{"content":[{{"type":"text","text":"{words}"}}]}}'"#);
+        let refuse = GOOD_REFUSAL.replace("on_call", "otherwise");
+        let handlers = format!(
+            r#"{refuse}; on_call() {{ case $line in *'"n":{sent}'*) {accept} ;; *) otherwise ;; esac; }}"#
+        );
+        let run = audit(&read_only_server(&handlers).command(), &[]);
+        assert_eq!(checks_with("failed", &run).join(" "), expected, "{sent}: {words}");
+    }
+}
+
+#[test]
 fn a_bare_tool_fails_on_its_listing() {
     let tool = json!({"name": "a b", "inputSchema": {"properties": {"q": {"type": "string"}}}});
     let run = audit(&Scripted::new(json!([tool]), "").command(), &[]);
