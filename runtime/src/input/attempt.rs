@@ -1,7 +1,7 @@
 //! Trying one reading of a value, without its findings counting until it is chosen.
 
 use super::Check;
-use super::check::{Note, Problem};
+use super::note::{Note, Problem};
 
 pub(super) struct Attempt<'a, T> {
     decoded: Option<T>,
@@ -19,6 +19,7 @@ impl<'a> Check<'a> {
         check.depth = self.depth;
         check.newtypes = self.newtypes;
         check.bytes_to_try = self.bytes_to_try;
+        check.untagged_depth = self.untagged_depth;
         let decoded = decode(&mut check);
         self.bytes_to_try = check.bytes_to_try;
         Attempt { decoded, check }

@@ -5,11 +5,12 @@
 
 use serde_json::Value;
 
+use super::note::{Found, Note, Problem, Repair};
 use super::size::SizeLimits;
 use super::{CheckedValue, echo, wording};
 use crate::contract::text::SECRET;
 use crate::contract::wording::Unit;
-use crate::contract::{Bounds, Failure, Field, OpaqueKind, Variant};
+use crate::contract::{Bounds, Failure, Field};
 
 /// Faults, and likewise repairs, past this many are only counted.
 const MAX_NOTES: usize = 20;
@@ -57,6 +58,9 @@ pub struct Check<'a> {
     pub(super) newtypes: usize,
     /// Inside an untagged enum, how much more may be read in trying variants.
     pub(super) bytes_to_try: Option<usize>,
+    /// The depth of the value that an untagged enum is trying. A variant may take it as it is,
+    /// so reading it as a list of one would be a guess.
+    pub(super) untagged_depth: Option<usize>,
     pub(super) secrets: Vec<String>,
     /// What was sent for the fields of every object that is open, innermost last.
     pub(super) sent: Vec<Option<Value>>,
@@ -65,99 +69,6 @@ pub struct Check<'a> {
     pub(super) last_notes: std::ops::Range<usize>,
     pub(super) faults: usize,
     pub(super) repairs: usize,
-}
-
-pub(super) enum Note {
-    Fault(Found),
-    Repair(Repair),
-    /// A zero that was read as left out. In a call that fails anyway, it is one more fault.
-    Zero(Found),
-    Default(Value),
-    Value {
-        json: String,
-        is_secret: bool,
-    },
-}
-
-/// A problem, and what its wording needs to know of the place.
-pub(super) struct Found {
-    pub problem: Problem,
-    /// Whether it is with the key of a map's entry, and not its value.
-    pub of_key: bool,
-    /// Whether it is with a field that may be left out.
-    pub is_optional: bool,
-}
-
-/// What is wrong with a value. Each `got` has been through [`echo`], so it is safe to show.
-pub(super) enum Problem {
-    Missing(Box<Field>),
-    /// The request lacks what a parameter is taken from.
-    NotSupplied,
-    /// `is_several` is set for a list of values where one is taken.
-    Type {
-        expected: &'static str,
-        got: String,
-        is_several: bool,
-    },
-    Range {
-        bounds: Box<Bounds>,
-        unit: Unit,
-        got: String,
-    },
-    Unknown {
-        nearest: Option<&'static str>,
-        known: Vec<&'static str>,
-    },
-    Twice(&'static str),
-    Choice {
-        allowed: Vec<&'static str>,
-        got: String,
-    },
-    Pattern {
-        pattern: &'static str,
-        got: String,
-    },
-    MissingTag(Vec<&'static str>),
-    Forms {
-        variants: &'static [Variant],
-        got: String,
-    },
-    Untagged {
-        variants: &'static [Variant],
-        got: String,
-    },
-    TooManyReadings,
-    Repeated,
-    Inexact,
-    /// serde has refused it.
-    Refused {
-        kind: OpaqueKind,
-        got: String,
-        reason: String,
-    },
-    /// It is past a `max_bytes` that no valid value reaches.
-    TooLongFor {
-        kind: OpaqueKind,
-        got: String,
-    },
-    BadCursor,
-    TooLarge(usize),
-    TooDeep(usize),
-}
-
-/// A slip that had exactly one lossless reading.
-pub(super) enum Repair {
-    /// Text was read as a value of this JSON type.
-    Unquoted(&'static str),
-    LeftOut,
-    ZeroLeftOut,
-    /// One value was read as a list of it.
-    Listed,
-    /// An integer was read as its digits.
-    Quoted,
-    Respelt(String),
-    Renamed(&'static str),
-    Unwrapped,
 }
 
 /// One part of a path.
@@ -191,6 +102,7 @@ impl<'a> Check<'a> {
             depth: 0,
             newtypes: 0,
             bytes_to_try: None,
+            untagged_depth: None,
             secrets: Vec::new(),
             sent: Vec::with_capacity(16),
             notes: Vec::new(),

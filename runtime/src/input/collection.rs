@@ -6,9 +6,10 @@ use std::marker::PhantomData;
 
 use serde_json::{Map, Value};
 
-use super::check::{Problem, Repair, Step};
+use super::check::Step;
 use super::codec::optional;
 use super::left_out::WORDS_FOR_NOTHING;
+use super::note::{Problem, Repair};
 use super::{Check, Codec, Decoder, Native, ToolInput, quoted};
 use crate::contract::wording::{Unit, expected_type};
 use crate::contract::{Bounds, Shape};
@@ -38,7 +39,7 @@ fn is_one_item(value: &Value, item: &Shape, bounds: &Bounds) -> bool {
         Value::String(text) if expected == "object" && text.trim_start().starts_with('{') => true,
         Value::String(text) => {
             let may_separate =
-                |character: char| character.is_whitespace() || ",;|[".contains(character);
+                |character: char| character.is_whitespace() || ",;|[{".contains(character);
             !WORDS_FOR_NOTHING.contains(&text.as_str()) && !text.contains(may_separate)
         }
         _ => true,
@@ -80,8 +81,8 @@ impl Check<'_> {
     /// Takes a value that is no list for a list of one item, if it can only be that.
     #[cold]
     fn only_item<T>(&mut self, value: Value, bounds: &Bounds, item: &Item<T>) -> Option<T> {
-        if self.may_repair() && bounds.contains_count(1) && is_one_item(&value, item.shape, bounds)
-        {
+        let may_list = self.may_repair() && self.untagged_depth != Some(self.depth);
+        if may_list && bounds.contains_count(1) && is_one_item(&value, item.shape, bounds) {
             // All that a fault shows of a list or an object is its type.
             let shown = if value.is_object() { Map::new().into() } else { value.clone() };
             let attempt = self.attempt(|check| (item.decoder.decode)(value, bounds.each(), check));

@@ -2,8 +2,9 @@
 
 use serde_json::{Map, Value};
 
-use super::check::{Problem, Repair, Step};
+use super::check::Step;
 use super::names::respelt;
+use super::note::{Problem, Repair};
 use super::{Check, Decoder, Fields, ToolInput, echo};
 use crate::contract::{Bounds, Derived, Field, Form, Layout, Shape, Tagging, Variant};
 

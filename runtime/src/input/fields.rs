@@ -2,8 +2,9 @@
 
 use serde_json::{Map, Value};
 
-use super::check::{Problem, Repair, Step};
+use super::check::Step;
 use super::left_out::{is_nothing, may_mean_nothing, zero_problem};
+use super::note::{Problem, Repair};
 use super::{Check, Decoder, Injected};
 use crate::contract::wording::expected_type;
 use crate::contract::{Field, Literal, Presence};

@@ -2,8 +2,8 @@
 
 use serde_json::Value;
 
-use super::check::Problem;
 use super::names::respelt;
+use super::note::Problem;
 use crate::contract::wording::Unit;
 use crate::contract::{Bounds, Choices, Derived, Field, Layout, OpaqueKind, Shape, Tagging};
 

@@ -2,8 +2,8 @@
 
 use serde_json::{Map, Value};
 
-use super::check::{Problem, Repair};
 use super::names::{nearest, respelt};
+use super::note::{Problem, Repair};
 use super::{Fields, quoted};
 use crate::contract::{ANY_KEY, Field};
 

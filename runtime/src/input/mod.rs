@@ -14,6 +14,7 @@ mod injected;
 mod left_out;
 mod members;
 mod names;
+mod note;
 mod opaque;
 mod paging;
 mod parameters;

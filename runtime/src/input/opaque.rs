@@ -7,9 +7,9 @@ use serde::de::value::Error;
 use serde::de::{DeserializeOwned, Deserializer, Error as _, Visitor};
 use serde_json::Value;
 
-use super::check::{Problem, Repair};
 use super::left_out::WORDS_FOR_NOTHING;
 use super::names::respelt;
+use super::note::{Problem, Repair};
 use super::{Check, Codec, Decoder, ToolInput, echo, quoted};
 use crate::contract::text::SECRET;
 use crate::contract::wording::Unit;

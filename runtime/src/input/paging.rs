@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::check::Problem;
+use super::note::Problem;
 use super::{Check, CheckedValue, Decoder, Fields, Injected, ToolInput, call_text, wording};
 use crate::contract::{
     Bounds, Contract, Cursor, Failure, Field, Literal, MAX_OFFSET, Number, Paging, Shape, Window,

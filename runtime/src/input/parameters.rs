@@ -4,7 +4,8 @@ use std::any::Any;
 
 use serde_json::{Map, Value};
 
-use super::check::{Findings, Mode, Problem};
+use super::check::{Findings, Mode};
+use super::note::Problem;
 use super::size::Extent;
 use super::{Check, Decoder, Fields, Injected, Rules, paging};
 use crate::contract::{Contract, Failure, Field, Paging, Window};

@@ -4,7 +4,7 @@ use std::num::NonZero;
 
 use serde_json::Value;
 
-use super::check::{Problem, Repair};
+use super::note::{Problem, Repair};
 use super::{Check, ToolInput, echo};
 use crate::contract::wording::Unit;
 use crate::contract::{Bounds, Number, Shape};

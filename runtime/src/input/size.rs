@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value};
 
-use super::check::Problem;
+use super::note::Problem;
 use crate::contract::{Bounds, Field, Form, Shape};
 
 #[derive(Clone, Copy)]

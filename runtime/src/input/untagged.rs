@@ -2,8 +2,8 @@
 
 use serde_json::Value;
 
-use super::check::Problem;
 use super::derived::Build;
+use super::note::Problem;
 use super::{Check, ToolInput, echo, size};
 use crate::contract::wording::expected_type;
 use crate::contract::{ANY_KEY, Derived, Field, Form, Layout, Shape, Variant};
@@ -26,7 +26,9 @@ impl Check<'_> {
         let bytes = size::measure(&value);
         let is_outermost = self.bytes_to_try.is_none();
         self.bytes_to_try.get_or_insert(bytes.saturating_mul(MAX_READINGS) + SPARE_BYTES);
+        let outer_depth = self.untagged_depth.replace(self.depth);
         let decoded = self.try_variants(&value, bytes, build);
+        self.untagged_depth = outer_depth;
         if is_outermost {
             self.bytes_to_try = None;
         }

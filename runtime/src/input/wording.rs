@@ -1,6 +1,7 @@
 //! What is said about arguments that break their bounds, or were repaired.
 
-use super::check::{Found, Mode, Problem, Repair};
+use super::check::Mode;
+use super::note::{Found, Problem, Repair};
 use crate::contract::text::{one_line, sentence};
 use crate::contract::wording::{Unit, expected_type, like, limits, range};
 use crate::contract::{

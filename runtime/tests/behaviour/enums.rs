@@ -137,6 +137,15 @@ tool!(
 );
 
 #[tokio::test]
+async fn a_value_is_not_tried_as_a_list_of_itself() {
+    let session = Session::of(tools![follow]).await;
+    let reply = session.ok("follow", json!({"_chain": {"mark": "1"}})).await;
+    assert_eq!(reply["repaired"], json!(["'_chain.mark' was text, read as a number."]));
+    let reply = session.call("follow", json!({"_chain": 5})).await;
+    assert_eq!(faults(&reply), ["PARAM_INVALID _chain"]);
+}
+
+#[tokio::test]
 async fn variants_that_hold_each_other_are_not_tried_without_end() {
     let session = Session::of(tools![follow]).await;
     let chain = |levels| (0..levels).fold(json!([]), |inner, _| json!({"inner": inner, "mark": 1}));

@@ -165,6 +165,46 @@ async fn opaque(
     Page::new([])
 }
 
+#[derive(ToolInput)]
+#[serde(untagged)]
+enum Loose {
+    Number(#[bounds(min = 1, max = 9)] u8),
+    Many(#[bounds(min_items = 1, max_items = 2)] Vec<Loose>),
+    Other {
+        /// C.
+        #[serde(alias = "d")]
+        c: Option<Box<Loose>>,
+    },
+}
+
+/// Flattened and untagged types.
+#[failure_first_tool(effect(read_only), timeout(cancel, after = "1s"), truncate(max_bytes = 512))]
+async fn flattened(
+    #[serde(flatten)] tree: Option<Tree>,
+    #[doc = "C."] c: Option<Option<Loose>>,
+    #[doc = "E."]
+    #[bounds(min_len = 1, max_len = 2, or_integer)]
+    #[serde(default)]
+    e: String,
+) {
+    tree.iter().for_each(Tree::assert_bounded);
+    c.iter().flatten().for_each(Loose::assert_bounded);
+    assert!(e.chars().count() <= 2);
+}
+
+impl Loose {
+    fn assert_bounded(&self) {
+        match self {
+            Self::Number(number) => assert!((1..=9).contains(number)),
+            Self::Many(items) => {
+                assert!((1..=2).contains(&items.len()));
+                items.iter().for_each(Self::assert_bounded);
+            }
+            Self::Other { c } => c.iter().for_each(|inner| inner.assert_bounded()),
+        }
+    }
+}
+
 impl Tree {
     fn assert_bounded(&self) {
         match self {
@@ -193,7 +233,7 @@ impl Target {
 
 /// Words that the tools know, and slips for them. Random text would hardly ever get past the keys.
 const WORDS: &str = "a b c d e f _g A B kind Kind leaf node NODE fast Fast very_slow verySlow limit \
-                     offset cursor arguments null true 0 1 2 -1 01 1.0 1e0 ::1";
+                     offset cursor arguments null None ['a'] true 0 1 2 -1 01 1.0 1e0 ::1";
 
 fn text(input: &mut Unstructured) -> Result<String> {
     Ok(match input.int_in_range(0..=9)? {
@@ -227,7 +267,7 @@ fn value(input: &mut Unstructured, depth: u8) -> Result<Value> {
 }
 
 fn call(mut input: Unstructured) -> Result<()> {
-    let tools = tools![scalars, collections, derived, strict, opaque];
+    let tools = tools![scalars, collections, derived, strict, opaque, flattened];
     let index = input.choose_index(tools.names().count())?;
     let arguments = object(&mut input, 0)?;
     match check_arguments(&tools).check(index, arguments) {

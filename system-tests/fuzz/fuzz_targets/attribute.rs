@@ -43,7 +43,7 @@ fn expand_at(place: u8, text: &str) -> Option<()> {
         7 => any().map(|keys| {
             expand::tool_input(quote! {
                 #[serde(#keys)] #[tool_input(#keys)]
-                enum E<T> { #[serde(#keys)] A { #[serde(#keys)] #[bounds(#keys)] a: T } }
+                enum E<T> { #[serde(#keys)] A { #[serde(#keys)] #[schemars(#keys)] #[bounds(#keys)] a: T } }
             })
         })?,
         8 => any().map(|keys| {
@@ -67,5 +67,6 @@ fn expand_item(any: TokenStream) {
     expand::toolbox(quote!(), quote!(impl #any { #[failure_first_tool] fn f(&self) {} }));
     expand::tool_input(any.clone());
     expand::tool_failure(any.clone());
+    expand::register_classifier(&any);
     expand::tool_set(quote!(krate; #any));
 }

@@ -1,154 +1,39 @@
-//! Checks a type that has `#[derive(ToolInput)]`.
+//! Reads the variants and the fields of a `ToolInput`, with their serde attributes.
 
 use proc_macro2::TokenStream;
 use quote::quote;
 use syn::ext::IdentExt;
-use syn::{
-    Attribute, Data, DataEnum, DeriveInput, Fields, Ident, LifetimeParam, Member, Type,
-    WherePredicate, parse_quote,
+use syn::{DataEnum, DeriveInput, Fields, Ident, Member, Type, WherePredicate, parse_quote};
+
+use super::refusals::{
+    refuse_bounds, refuse_empty, refuse_taken_alias, refuse_taken_name, refuse_tuple,
 };
-
-use super::doc::Doc;
-use super::field::{Flattening, WrittenField};
-use super::keys::Keys;
-use super::rename_rule::RenameRule;
-use super::runtime_path::CRATE;
-use super::schemars::Sides;
-use super::serde::{Position, SerdeAttributes, SerdeDefault};
-use super::text_lengths::{TEXT, text_lengths};
-use super::{Field, RuntimePath, Scope};
+use super::{Form, InputField, InputVariant, SkippedField, Tagging};
+use crate::check::doc::Doc;
+use crate::check::field::{Flattening, WrittenField};
+use crate::check::rename_rule::RenameRule;
+use crate::check::serde::{Position, SerdeAttributes, SerdeDefault};
+use crate::check::{Field, RuntimePath, Scope, Sides};
 use crate::checklist::{Assertion, Checklist};
-use crate::syntax::attribute::{BOUNDS, TOOL_INPUT};
-use crate::syntax::{Located, Location, source_text};
-
-pub(crate) struct InputType {
-    pub runtime: RuntimePath,
-    pub scope: Scope,
-    pub layout: Layout,
-    /// The variants that were not refused or skipped. A struct counts as one variant.
-    pub variants: Vec<InputVariant>,
-    /// What the defaults ask of the generic parameters.
-    pub predicates: Vec<WherePredicate>,
-}
-
-/// How a value of the type is laid out in JSON.
-pub(crate) enum Layout {
-    Struct,
-    Newtype,
-    Enum(Tagging),
-    /// As this other type is, by serde's `from` or `try_from`.
-    From(Box<Type>),
-}
-
-/// How a value of an enum names its variant.
-pub(crate) enum Tagging {
-    External,
-    Internal { tag: String },
-    Adjacent { tag: String, content: String },
-    Untagged,
-}
-
-pub(crate) struct InputVariant {
-    /// `Self` or `Self::Name`.
-    pub path: TokenStream,
-    /// The name that the model sees.
-    pub name: String,
-    pub aliases: Vec<String>,
-    pub doc: Doc,
-    pub form: Form,
-    pub fields: Vec<InputField>,
-    pub skipped: Vec<SkippedField>,
-}
-
-/// What a variant holds.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Form {
-    Unit,
-    Newtype,
-    Struct,
-}
-
-pub(crate) struct InputField {
-    /// The field's name or position in Rust.
-    pub member: Member,
-    pub field: Field,
-}
-
-/// A field that the model never sends.
-pub(crate) struct SkippedField {
-    pub member: Member,
-    pub default: TokenStream,
-}
-
-pub(crate) fn input_type(item: &DeriveInput, checklist: &mut Checklist) -> InputType {
-    let scope = Scope::new(&item.ident, &item.generics);
-    let keys = Keys::from_attributes(&item.attrs, TOOL_INPUT, &[TEXT, CRATE], checklist);
-    let runtime = RuntimePath::from_keys(&keys, checklist).unwrap_or_default();
-    refuse_bounds(&item.attrs, checklist);
-    let position = if let Data::Enum(_) = item.data { Position::Enum } else { Position::Struct };
-    let serde = SerdeAttributes::read(&item.attrs, position, checklist);
-
-    let mut reader = InputReader {
-        runtime: &runtime,
-        scope: &scope,
-        text: text_lengths(&keys, &scope, checklist),
-        tagging: tagging(&serde),
-        serde: &serde,
-        checklist,
-        variants: Vec::new(),
-        predicates: Vec::new(),
-        field_count: 0,
-    };
-    if let Some(lifetime) = item.generics.lifetimes().next() {
-        refuse_lifetime(lifetime, reader.checklist);
-    } else if serde.from.is_none() {
-        match &item.data {
-            Data::Struct(data) => reader.read_struct(item, &data.fields),
-            Data::Enum(data) => reader.read_enum(item, data),
-            Data::Union(_) => refuse_empty(item, reader.checklist),
-        }
-        reader.assert_unique_names(&item.ident);
-    }
-
-    let InputReader { tagging, variants, predicates, .. } = reader;
-    let layout = if let Some(source) = serde.from {
-        Layout::From(Box::new(source))
-    } else if position == Position::Enum {
-        Layout::Enum(tagging)
-    } else if variants.first().is_some_and(|variant| variant.form == Form::Newtype) {
-        Layout::Newtype
-    } else {
-        Layout::Struct
-    };
-    InputType { runtime, scope, layout, variants, predicates }
-}
-
-fn tagging(serde: &SerdeAttributes) -> Tagging {
-    match (serde.tag.clone(), serde.content.clone()) {
-        (Some(tag), Some(content)) => Tagging::Adjacent { tag, content },
-        (Some(tag), None) => Tagging::Internal { tag },
-        (None, _) if serde.untagged => Tagging::Untagged,
-        (None, _) => Tagging::External,
-    }
-}
+use crate::syntax::{Location, source_text};
 
 /// Collects the variants of one type.
-struct InputReader<'a> {
-    runtime: &'a RuntimePath,
-    scope: &'a Scope,
+pub(super) struct InputReader<'a> {
+    pub runtime: &'a RuntimePath,
+    pub scope: &'a Scope,
     /// The attributes of the type itself.
-    serde: &'a SerdeAttributes,
-    text: Option<Sides>,
-    tagging: Tagging,
-    checklist: &'a mut Checklist,
-    variants: Vec<InputVariant>,
-    predicates: Vec<WherePredicate>,
+    pub serde: &'a SerdeAttributes,
+    pub text: Option<Sides>,
+    pub tagging: Tagging,
+    pub checklist: &'a mut Checklist,
+    pub variants: Vec<InputVariant>,
+    pub predicates: Vec<WherePredicate>,
     /// The fields so far, in all variants.
-    field_count: usize,
+    pub field_count: usize,
 }
 
 impl InputReader<'_> {
-    fn read_struct(&mut self, item: &DeriveInput, fields: &Fields) {
+    pub(super) fn read_struct(&mut self, item: &DeriveInput, fields: &Fields) {
         let is_newtype = matches!(fields, Fields::Unnamed(_))
             || (self.serde.transparent && count_unskipped(fields) == 1);
         let mut variant = InputVariant {
@@ -165,7 +50,7 @@ impl InputReader<'_> {
         }
     }
 
-    fn read_enum(&mut self, item: &DeriveInput, data: &DataEnum) {
+    pub(super) fn read_enum(&mut self, item: &DeriveInput, data: &DataEnum) {
         let mut is_empty = true;
         for variant in &data.variants {
             refuse_bounds(&variant.attrs, self.checklist);
@@ -347,7 +232,7 @@ impl InputReader<'_> {
     }
 
     /// Has the compiler look for a clash among the keys that the tokens do not show.
-    fn assert_unique_names(&mut self, name: &Ident) {
+    pub(super) fn assert_unique_names(&mut self, name: &Ident) {
         let structs = self.variants.iter().filter(|variant| variant.form == Form::Struct);
         if !structs.flat_map(|variant| &variant.fields).any(|own| own.field.has_other_keys()) {
             return;
@@ -367,74 +252,4 @@ fn count_unskipped(fields: &Fields) -> usize {
         SerdeAttributes::read(&field.attrs, Position::Field, &mut Checklist::default()).skip
     };
     fields.len() - fields.iter().filter(is_skipped).count()
-}
-
-fn refuse_empty(item: &DeriveInput, checklist: &mut Checklist) {
-    checklist.error(
-        Location::of(&item.ident),
-        "a `ToolInput` is a struct, or an enum with a variant\nhelp: remove `ToolInput`",
-    );
-}
-
-fn refuse_taken_alias(alias: &Located<String>, checklist: &mut Checklist) {
-    let Located { value: name, location } = alias;
-    checklist
-        .error(*location, format!("the name {name:?} is taken\nhelp: remove `alias = {name:?}`"));
-}
-
-fn refuse_lifetime(lifetime: &LifetimeParam, checklist: &mut Checklist) {
-    let text = source_text(lifetime);
-    checklist.error(
-        Location::of(lifetime),
-        format!(
-            "a `ToolInput` must own its data\nhelp: remove `{text}`\nnote: use String for &str"
-        ),
-    );
-}
-
-/// Reports `#[bounds(..)]` on a type or a variant.
-fn refuse_bounds(attributes: &[Attribute], checklist: &mut Checklist) {
-    for attribute in BOUNDS.find_all(attributes) {
-        let text = source_text(attribute);
-        checklist.error(
-            Location::of(attribute),
-            format!(
-                "bounds belong on a field\n\
-                 help: remove `{text}`\n\
-                 note: those of a newtype go inside its parentheses"
-            ),
-        );
-    }
-}
-
-fn refuse_tuple(owner: &str, fields: &Fields, checklist: &mut Checklist) {
-    let named: Vec<_> = fields
-        .iter()
-        .enumerate()
-        .map(|(index, field)| format!("field_{index}: {}", source_text(&field.ty)))
-        .collect();
-    let named = named.join(", ");
-    checklist.error(
-        Location::of(fields),
-        format!(
-            "the fields of `{owner}` need names that a model can read\n\
-             help: write `{{ {named} }}`"
-        ),
-    );
-}
-
-fn refuse_taken_name(
-    name: &str,
-    ident: &Ident,
-    serde: &SerdeAttributes,
-    checklist: &mut Checklist,
-) {
-    let rename = format!("rename = {:?}", format!("{name}_2"));
-    let help = if serde.rename.is_some() {
-        format!("write `{rename}`")
-    } else {
-        format!("add `#[serde({rename})]` above it")
-    };
-    let location = serde.rename_location().unwrap_or_else(|| Location::of(ident));
-    checklist.error(location, format!("the name {name:?} is taken\nhelp: {help}"));
 }
