@@ -6,10 +6,12 @@ use syn::ext::IdentExt;
 use super::choice::Choice;
 use super::key::Key;
 use super::keys::Keys;
+use super::listing::DESCRIPTION;
 use super::name::NAME;
-use super::verb::plainly_reads;
+use super::verb::{is_described_as_consuming, plainly_reads};
 use crate::checklist::Checklist;
-use crate::syntax::{Entry, Location, Value, parse_entries, source_text};
+use crate::syntax::attribute::DOC;
+use crate::syntax::{Entry, Function, Location, Value, parse_entries, source_text};
 
 pub(super) const EFFECT: Key = Key::list("effect", "destructive");
 
@@ -72,8 +74,8 @@ impl Choice for EffectKind {
 /// was trying to write, or else the one that its names allow.
 ///
 /// A policy trusts `read_only`, and a model retries such a tool. So any doubt is `destructive`.
-pub(super) fn suggest_kind(entries: &[Entry], function: &Ident) -> EffectKind {
-    let mut names = vec![function.unraw().to_string()];
+pub(super) fn suggest_kind(entries: &[Entry], function: &Function) -> EffectKind {
+    let mut names = vec![function.signature.ident.unraw().to_string()];
     let mut attempts = Vec::new();
     for entry in entries {
         match &entry.value {
@@ -96,9 +98,18 @@ pub(super) fn suggest_kind(entries: &[Entry], function: &Ident) -> EffectKind {
     let attempts = attempts.into_iter().map(|kind| kind.unwrap_or(EffectKind::Destructive));
     match attempts.max() {
         Some(kind) => kind,
-        None if names.iter().all(|name| plainly_reads(name)) => EffectKind::ReadOnly,
+        None if names.iter().all(|name| plainly_reads(name)) && !consumes(entries, function) => {
+            EffectKind::ReadOnly
+        }
         None => EffectKind::Destructive,
     }
+}
+
+/// Whether the doc comment or the `description` says that a call uses up what it reads.
+fn consumes(entries: &[Entry], function: &Function) -> bool {
+    let comment = DOC.find_all(&function.attributes).map(source_text);
+    let description = entries.iter().filter(|entry| entry.name() == DESCRIPTION.name);
+    comment.chain(description.map(Entry::text)).any(|text| is_described_as_consuming(&text))
 }
 
 /// Whether `entry` is a kind of effect that stands outside `effect(..)`.

@@ -5,7 +5,7 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 use syn::ext::IdentExt;
-use syn::{Attribute, Expr, Ident, PatType, ReturnType};
+use syn::{Attribute, Expr, PatType, ReturnType};
 
 use super::choice::Choice;
 use super::doc::Doc;
@@ -96,7 +96,7 @@ pub(crate) fn tool(
         matches!(return_type, ReturnType::Type(_, ty) if spelling::looks_like_list(ty));
 
     let name = &function.signature.ident;
-    let (keys, suggested_effect) = tool_keys(scope.replace_self(arguments), name, checklist);
+    let (keys, suggested_effect) = tool_keys(scope.replace_self(arguments), function, checklist);
     let own_runtime = RuntimePath::from_keys(&keys, checklist);
     let runtime = own_runtime.or_else(|| scope.runtime.clone()).unwrap_or_default();
     let shared = scope.parameter_keys.overridden(&keys, scope, checklist);
@@ -154,7 +154,7 @@ pub(crate) fn tool(
 /// The keys of a tool's attribute, and the effect to suggest if they lack one.
 fn tool_keys(
     arguments: TokenStream,
-    function: &Ident,
+    function: &Function,
     checklist: &mut Checklist,
 ) -> (Keys, EffectKind) {
     let location = Location::of(&arguments);

@@ -21,6 +21,12 @@ pub(super) fn plainly_reads(name: &str) -> bool {
         && !words.iter().any(|word| is_in(WRITING, word))
 }
 
+/// Whether a description says that reading uses something up, as reading a terminal's buffer does.
+pub(super) fn is_described_as_consuming(description: &str) -> bool {
+    const CONSUMING: &str = "cleared clears consumed consumes destructive drained drains";
+    words(description).iter().any(|word| CONSUMING.split(' ').any(|listed| listed == word))
+}
+
 /// The words of a `snake_case`, `kebab-case` or `camelCase` name, in lower case.
 fn words(name: &str) -> Vec<String> {
     let mut spaced = String::new();

@@ -19,6 +19,8 @@ impl Errors {
         {
             // The reply says it all, so there is no incident.
             inner.log_text.take_if(|logged| *logged == text);
+            // Whatever was down may have acted first.
+            inner.is_outcome_unknown = code == Code::ExecUnavailable;
             inner.fault.code = code;
             inner.fault.message = text;
             inner.fault.fix = remedy.to_owned();

@@ -253,3 +253,23 @@ async fn a_generic_tool_may_return_a_boxed_error() {
     let session = Session::of(Holder::tools(Holder(7))).await;
     assert_eq!(session.ok("get", json!({})).await["value"], 7);
 }
+
+/// Pays.
+#[failure_first_tool(
+    effect(additive),
+    timeout(cancel, after = "30s"),
+    truncate(max_bytes = 512),
+    errors(unavailable, remedy = "Try again later.")
+)]
+async fn pay() -> Result<(), String> {
+    Err("the bank answered 500".into())
+}
+
+#[tokio::test]
+async fn a_write_that_is_classed_as_unavailable_may_have_landed() {
+    let reply = Session::of(tools![pay]).await.call("pay", json!({})).await;
+    assert_eq!(
+        [&reply.failure()["code"], &reply.failure()["retry"]],
+        ["EXEC_UNAVAILABLE", "unsafe"]
+    );
+}

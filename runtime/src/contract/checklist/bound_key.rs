@@ -56,16 +56,4 @@ impl BoundKey {
             Self::MaxBytes => "max_bytes",
         }
     }
-
-    /// The value to suggest, if neither the type nor the other keys call for another.
-    pub(super) const fn usual_value(self) -> i128 {
-        match self {
-            Self::Min | Self::MinItems => 0,
-            Self::MinLen => 1,
-            Self::Max => 100,
-            Self::MaxLen => 200,
-            Self::MaxItems => 50,
-            Self::MaxBytes => 4000,
-        }
-    }
 }

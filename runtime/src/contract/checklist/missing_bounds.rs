@@ -4,6 +4,7 @@ use super::bound_key::BoundKey;
 use super::level::{Level, Step, default_measure};
 use super::message::{Message, fail};
 use super::number::{at_least, at_most, clamp_to_shape};
+use super::usual::usual_value;
 use crate::contract::{Field, Number, Shape};
 
 /// Which parts of one level the author wrote, whether they are valid or not.
@@ -27,7 +28,7 @@ impl Written {
 pub const fn check_bounds_complete(field: &Field, path: &[Step], written: Written) {
     let Some(level) = Level::find(field, path) else { return };
     let mut missing = Message::new();
-    push_missing_keys(&mut missing, &level, written, default_measure(field, path));
+    push_missing_keys(&mut missing, field.name, &level, written, default_measure(field, path));
     if missing.is_empty() {
         return;
     }
@@ -41,7 +42,7 @@ pub const fn check_bounds_complete(field: &Field, path: &[Step], written: Writte
         fail(
             "`{}` has no bounds, and only serde knows its type\n\
              help: add `#[bounds({})]` above it\n\
-             note: or derive ToolInput for the type, and each of its fields gets bounds",
+             note: a type of your own can derive ToolInput, and each of its fields gets bounds",
             &[field.name, missing.as_str()],
         );
     }
@@ -49,17 +50,24 @@ pub const fn check_bounds_complete(field: &Field, path: &[Step], written: Writte
         fail(
             "`{}` has no bounds\n\
              help: add `#[bounds({})]` above it\n\
-             note: text(..) with those keys, in #[tool_input] or #[toolbox], bounds all text at once",
+             note: the figures are a guess, and a call past them is refused. #[tool_input(text(..))] \
+             bounds all the text of a struct, and #[toolbox(text(..))] all text parameters",
             &[field.name, missing.as_str()],
         );
     }
-    fail("`{}` has no bounds\nhelp: add `#[bounds({})]` above it", &[field.name, missing.as_str()]);
+    fail(
+        "`{}` has no bounds\n\
+         help: add `#[bounds({})]` above it\n\
+         note: the figures are a guess, and a call past them is refused",
+        &[field.name, missing.as_str()],
+    );
 }
 
 /// Writes the keys that a level has neither written nor inherited, with values that agree with its
 /// other bound and its default.
 const fn push_missing_keys(
     message: &mut Message,
+    name: &str,
     level: &Level<'_>,
     written: Written,
     default: Option<Number>,
@@ -69,7 +77,7 @@ const fn push_missing_keys(
         && bounds.min.is_none()
         && let Some(key) = BoundKey::lower_of(shape)
     {
-        let usual = clamp_to_shape(key.usual_value(), shape);
+        let usual = clamp_to_shape(usual_value(key, name, shape), shape);
         let value = leave_room(usual, at_most(usual, bounds.max));
         push_bound(message, key, clamp_to_shape(at_most(value, default), shape));
     }
@@ -77,19 +85,19 @@ const fn push_missing_keys(
         && bounds.max.is_none()
         && let Some(key) = BoundKey::upper_of(shape)
     {
-        let usual = key.usual_value();
+        let usual = usual_value(key, name, shape);
         let value = leave_room(usual, at_least(usual, bounds.min));
         push_bound(message, key, clamp_to_shape(at_least(value, default), shape));
     }
     if !written.map_keys
         && let Some(key_shape) = Step::MapKeys.apply(shape)
     {
-        push_level(message, "keys(", &Level { shape: key_shape, bounds: bounds.keys() });
+        push_level(message, name, "keys(", &Level { shape: key_shape, bounds: bounds.keys() });
     }
     if !written.each
         && let Some(item_shape) = Step::Each.apply(shape)
     {
-        push_level(message, "each(", &Level { shape: item_shape, bounds: bounds.each() });
+        push_level(message, name, "each(", &Level { shape: item_shape, bounds: bounds.each() });
     }
 }
 
@@ -105,9 +113,9 @@ const fn push_bound(message: &mut Message, key: BoundKey, value: i128) {
 }
 
 /// Writes a whole `each(..)` or `keys(..)`, if that level lacks a key.
-const fn push_level(message: &mut Message, opening: &str, level: &Level<'_>) {
+const fn push_level(message: &mut Message, name: &str, opening: &str, level: &Level<'_>) {
     let mut keys = Message::new();
-    push_missing_keys(&mut keys, level, Written::NOTHING, None);
+    push_missing_keys(&mut keys, name, level, Written::NOTHING, None);
     if !keys.is_empty() {
         message.push_entry(opening);
         message.push(keys.as_str());
@@ -130,7 +138,7 @@ mod tests {
             ..Written::NOTHING
         };
         let mut message = Message::new();
-        push_missing_keys(&mut message, &Level { shape, bounds }, written, default);
+        push_missing_keys(&mut message, "value", &Level { shape, bounds }, written, default);
         message.as_str().to_owned()
     }
 
@@ -152,6 +160,23 @@ mod tests {
         assert_eq!(missing_keys(&I32, &from_1900, None), "max = 3800");
         let up_to_minus_10 = Bounds { max: Some(Number::Int(-10)), ..Bounds::NONE };
         assert_eq!(missing_keys(&I32, &up_to_minus_10, None), "min = -20");
+    }
+
+    #[test]
+    fn a_suggestion_suits_what_the_name_is_for() {
+        const U64: Shape = Shape::Integer { min: 0, max: u64::MAX as i128 };
+        for (name, shape, expected) in [
+            ("issue_number", I32, "min = 0, max = 2147483647"),
+            ("repoId", U64, "min = 0, max = 9007199254740991"),
+            ("per_page", U64, "min = 0, max = 100"),
+            ("body", Shape::Text, "min_len = 0, max_len = 100000"),
+            ("file_path", Shape::Text, "min_len = 1, max_len = 4096"),
+        ] {
+            let mut message = Message::new();
+            let level = Level { shape: &shape, bounds: &Bounds::NONE };
+            push_missing_keys(&mut message, name, &level, Written::NOTHING, None);
+            assert_eq!(message.as_str(), expected, "{name}");
+        }
     }
 
     #[test]

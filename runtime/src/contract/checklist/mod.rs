@@ -27,6 +27,7 @@ mod return_type;
 mod text;
 mod tool;
 mod truncate;
+mod usual;
 
 pub use bound_key::BoundKey;
 pub use bounds::{check_bound, check_level_exists, check_text_key, check_text_lengths};

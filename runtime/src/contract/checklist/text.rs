@@ -25,6 +25,46 @@ pub(super) const fn is_one_of(text: &str, mut candidates: &[&str]) -> bool {
     false
 }
 
+/// Whether a `snake_case`, `kebab-case` or `camelCase` name has one of `words`, in any case.
+pub(super) const fn has_word(name: &str, words: &[&str]) -> bool {
+    let mut rest = name.as_bytes();
+    while let [first, after_first @ ..] = rest {
+        if !first.is_ascii_alphabetic() {
+            rest = after_first;
+            continue;
+        }
+        let mut len = 1;
+        while len < rest.len() && continues_word(rest[len - 1], rest[len]) {
+            len += 1;
+        }
+        let (word, after_word) = rest.split_at(len);
+        let mut candidates = words;
+        while let [candidate, others @ ..] = candidates {
+            if is_lower_case_of(candidate.as_bytes(), word) {
+                return true;
+            }
+            candidates = others;
+        }
+        rest = after_word;
+    }
+    false
+}
+
+const fn is_lower_case_of(mut lower: &[u8], mut word: &[u8]) -> bool {
+    while let ([expected, lower_rest @ ..], [byte, word_rest @ ..]) = (lower, word) {
+        if *expected != byte.to_ascii_lowercase() {
+            return false;
+        }
+        lower = lower_rest;
+        word = word_rest;
+    }
+    lower.is_empty() && word.is_empty()
+}
+
+const fn continues_word(previous: u8, next: u8) -> bool {
+    next.is_ascii_lowercase() || (previous.is_ascii_uppercase() && next.is_ascii_uppercase())
+}
+
 pub(super) const fn count_chars(text: &str) -> usize {
     let mut count = 0;
     let mut remaining = text.as_bytes();
@@ -54,6 +94,16 @@ mod tests {
     fn a_string_is_found_anywhere_among_the_candidates() {
         assert!(is_one_of("tail", &["head", "tail"]));
         assert!(!is_one_of("ends", &["head", "tail"]));
+    }
+
+    #[test]
+    fn a_word_is_found_whole_in_any_style_of_name() {
+        for name in ["id", "repo_id", "repoId", "repoID", "REPO-ID", "_id2"] {
+            assert!(has_word(name, &["line", "id"]), "{name}");
+        }
+        for name in ["", "idle", "valid", "größe"] {
+            assert!(!has_word(name, &["line", "id"]), "{name}");
+        }
     }
 
     #[test]
