@@ -1,10 +1,12 @@
 //! What the tracker's REST API takes and gives.
 
+use failure_first::ToolInput;
 use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize};
 
-#[derive(Debug, Deserialize, JsonSchema)]
+#[derive(Debug, Deserialize, JsonSchema, ToolInput)]
+#[tool_input(text(min_len = 1, max_len = 200))]
 pub struct Repo {
     /// The user or organisation that owns the repository, such as `demo`.
     pub owner: String,
@@ -19,7 +21,7 @@ pub struct User {
     pub can_write: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize, JsonSchema, ToolInput)]
 #[serde(rename_all = "lowercase")]
 pub enum IssueState {
     Open,

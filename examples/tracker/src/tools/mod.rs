@@ -4,9 +4,9 @@ mod errors;
 mod read;
 mod write;
 
-use rmcp::handler::server::router::tool::ToolRouter;
+use failure_first::prelude::*;
+use rmcp::RoleServer;
 use rmcp::service::RequestContext;
-use rmcp::{RoleServer, ServerHandler, tool_handler};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -14,18 +14,28 @@ use crate::api::{Api, Client};
 use crate::model::Repo;
 use crate::token::{MissingToken, TokenSource};
 
+const INSTRUCTIONS: &str =
+    "Reads and changes the issues of the repositories demo/engine and demo/website.";
+
 /// The tools for one issue tracker.
 #[derive(Clone)]
 pub struct Tracker {
     api: Api,
     tokens: TokenSource,
-    tool_router: ToolRouter<Self>,
 }
 
 impl Tracker {
     /// Makes a server that calls `api` with each caller's own token.
     pub fn new(api: Api, tokens: TokenSource) -> Self {
-        Self { api, tokens, tool_router: Self::read_tools() + Self::write_tools() }
+        Self { api, tokens }
+    }
+
+    /// An MCP server with all the tools.
+    pub fn into_server(self) -> Server {
+        Server::new("tracker", env!("CARGO_PKG_VERSION"))
+            .with_instructions(INSTRUCTIONS)
+            .with_tools(Self::read_tools(self.clone()))
+            .with_tools(Self::write_tools(self))
     }
 
     fn client(&self, context: &RequestContext<RoleServer>) -> Result<Client, MissingToken> {
@@ -33,19 +43,13 @@ impl Tracker {
     }
 }
 
-#[tool_handler(
-    router = self.tool_router,
-    name = "tracker",
-    instructions = "Reads and changes the issues of the repositories demo/engine and demo/website."
-)]
-impl ServerHandler for Tracker {}
-
-#[derive(Debug, Deserialize, JsonSchema)]
+#[derive(Debug, Deserialize, JsonSchema, ToolInput)]
 #[serde(rename_all = "camelCase")]
 struct IssueRef {
     #[serde(flatten)]
     repo: Repo,
     #[serde(alias = "issue_number", alias = "number")]
     #[schemars(description = "The number of the issue in its repository.", range(min = 1))]
+    #[bounds(max = u32::MAX)]
     issue_number: u32,
 }

@@ -1,18 +1,20 @@
 //! The tools that change nothing.
 
+use failure_first::prelude::*;
 use jiff::Timestamp;
 use rmcp::handler::server::wrapper::{Json, Parameters};
 use rmcp::model::{CallToolResult, ContentBlock};
 use rmcp::service::RequestContext;
-use rmcp::{ErrorData, RoleServer, tool, tool_router};
+use rmcp::{ErrorData, RoleServer};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{IssueRef, Tracker};
 use crate::model::{CommentQuery, Issue, IssuePage, IssueQuery, IssueState, Repo, User};
 
-#[derive(Debug, Deserialize, JsonSchema)]
+#[derive(Debug, Deserialize, JsonSchema, ToolInput)]
 #[serde(rename_all = "camelCase")]
+#[tool_input(text(min_len = 1, max_len = 200))]
 struct SearchIssuesArgs {
     #[serde(flatten)]
     repo: Repo,
@@ -34,13 +36,14 @@ struct SearchIssuesArgs {
     cursor: Option<String>,
 }
 
-#[derive(Debug, Deserialize, JsonSchema)]
+#[derive(Debug, Deserialize, JsonSchema, ToolInput)]
 #[serde(rename_all = "camelCase")]
 struct ListCommentsArgs {
     #[serde(flatten)]
     issue: IssueRef,
     #[serde(default = "first_page")]
     #[schemars(description = "The page to return, counted from 1.", range(min = 1))]
+    #[bounds(max = u32::MAX)]
     page: u32,
     #[serde(default = "default_page_size", alias = "per_page")]
     #[schemars(description = "The number of comments on a page.", range(min = 1, max = 100))]
@@ -55,10 +58,15 @@ fn default_page_size() -> u32 {
     20
 }
 
-#[tool_router(router = read_tools, vis = "pub(super)")]
+#[toolbox(
+    collector = read_tools,
+    timeout(cancel, after = "15s"),
+    truncate(max_bytes = 32_000),
+    errors(unavailable, remedy = "Retry later."),
+)]
 impl Tracker {
     /// Tells whose token is in use, and whether it may write.
-    #[tool(name = "whoami", annotations(title = "Who am I", read_only_hint = true))]
+    #[failure_first_tool(name = "whoami", effect(read_only), title = "Who am I")]
     async fn current_user(
         &self,
         context: RequestContext<RoleServer>,
@@ -66,10 +74,11 @@ impl Tracker {
         Ok(Json(self.client(&context)?.user().await?))
     }
 
-    #[tool(
+    #[failure_first_tool(
         description = "Searches the issues of a repository, newest first. For more, repeat the \
                        call with `cursor` set to the reply's `next_cursor`.",
-        annotations(title = "Search issues", read_only_hint = true)
+        effect(read_only),
+        title = "Search issues"
     )]
     async fn search_issues(
         &self,
@@ -88,7 +97,7 @@ impl Tracker {
     }
 
     /// Gets one issue, without its comments.
-    #[tool(annotations(title = "Get an issue", read_only_hint = true))]
+    #[failure_first_tool(effect(read_only), title = "Get an issue")]
     async fn get_issue(
         &self,
         Parameters(IssueRef { repo, issue_number }): Parameters<IssueRef>,
@@ -97,9 +106,10 @@ impl Tracker {
         Ok(Json(self.client(&context)?.issue(&repo, issue_number).await?))
     }
 
-    #[tool(
+    #[failure_first_tool(
         description = "Lists one page of the comments on an issue, oldest first, and their total.",
-        annotations(title = "List comments", read_only_hint = true)
+        effect(read_only),
+        title = "List comments"
     )]
     async fn list_comments(
         &self,

@@ -1,9 +1,10 @@
 //! The tools that change issues. They need a token that may write.
 
+use failure_first::prelude::*;
 use rmcp::handler::server::wrapper::{Json, Parameters};
 use rmcp::model::CallToolResult;
 use rmcp::service::RequestContext;
-use rmcp::{ErrorData, RoleServer, tool, tool_router};
+use rmcp::{ErrorData, RoleServer};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
@@ -13,7 +14,8 @@ use crate::model::{Issue, IssuePatch, IssueState, NewComment, NewIssue, Repo, nu
 
 const MAX_BATCH: usize = 20;
 
-#[derive(Debug, Deserialize, JsonSchema)]
+#[derive(Debug, Deserialize, JsonSchema, ToolInput)]
+#[tool_input(text(min_len = 1, max_len = 200))]
 struct CreateIssueArgs {
     #[serde(flatten)]
     repo: Repo,
@@ -21,25 +23,30 @@ struct CreateIssueArgs {
     title: String,
     /// The description, in Markdown.
     #[serde(default, alias = "description")]
+    #[bounds(min_len = 0, max_len = 20_000)]
     body: String,
     /// Labels that the tracker already has, such as `bug`.
     #[serde(default)]
+    #[bounds(min_items = 0, max_items = 50, each(min_len = 1, max_len = 200))]
     labels: Vec<String>,
     /// The login of the user to assign.
     assignee: Option<String>,
 }
 
-#[derive(Debug, Deserialize, JsonSchema)]
+#[derive(Debug, Deserialize, JsonSchema, ToolInput)]
+#[tool_input(text(min_len = 1, max_len = 200))]
 struct UpdateIssueArgs {
     #[serde(flatten)]
     issue: IssueRef,
     #[schemars(description = "The new title.", length(min = 1, max = 120))]
     title: Option<String>,
     /// The new description, in Markdown.
+    #[bounds(min_len = 0, max_len = 20_000)]
     body: Option<String>,
     /// Closes or reopens the issue.
     state: Option<IssueState>,
     /// Replaces all the labels.
+    #[bounds(min_items = 0, max_items = 50, each(min_len = 1, max_len = 200))]
     labels: Option<Vec<String>>,
     /// The login of the user to assign, or null for nobody.
     // Without `skip_serializing_if`, the schema would say that the default is null.
@@ -47,28 +54,35 @@ struct UpdateIssueArgs {
     assignee: Option<Option<String>>,
 }
 
-#[derive(Debug, Deserialize, JsonSchema)]
+#[derive(Debug, Deserialize, JsonSchema, ToolInput)]
 struct AddCommentArgs {
     #[serde(flatten)]
     issue: IssueRef,
     #[schemars(description = "The comment, in Markdown.", length(min = 1))]
+    #[bounds(max_len = 20_000)]
     body: String,
 }
 
-#[derive(Debug, Deserialize, JsonSchema)]
+#[derive(Debug, Deserialize, JsonSchema, ToolInput)]
 #[serde(rename_all = "camelCase")]
 struct CloseIssuesArgs {
     #[serde(flatten)]
     repo: Repo,
     /// The numbers of the issues to close.
     #[schemars(length(min = 1, max = MAX_BATCH))]
+    #[bounds(each(min = 1, max = u32::MAX))]
     issue_numbers: Vec<u32>,
 }
 
-#[tool_router(router = write_tools, vis = "pub(super)")]
+#[toolbox(
+    collector = write_tools,
+    timeout(cancel, after = "15s"),
+    truncate(max_bytes = 32_000),
+    errors(unavailable, remedy = "Retry later."),
+)]
 impl Tracker {
     /// Opens a new issue.
-    #[tool(annotations(title = "Create an issue", destructive_hint = false))]
+    #[failure_first_tool(effect(additive), title = "Create an issue")]
     async fn create_issue(
         &self,
         Parameters(args): Parameters<CreateIssueArgs>,
@@ -79,9 +93,10 @@ impl Tracker {
         Ok(Json(self.client(&context)?.create_issue(&repo, &issue).await?))
     }
 
-    #[tool(
+    #[failure_first_tool(
         description = "Changes an issue. A field that is left out keeps its value.",
-        annotations(title = "Update an issue", destructive_hint = true, idempotent_hint = true)
+        effect(destructive, idempotent),
+        title = "Update an issue"
     )]
     async fn update_issue(
         &self,
@@ -95,7 +110,11 @@ impl Tracker {
     }
 
     /// Adds a comment to an issue.
-    #[tool(annotations(title = "Add a comment", destructive_hint = false))]
+    #[failure_first_tool(
+        effect(additive),
+        title = "Add a comment",
+        errors(rejected, remedy = "Act on that cause.")
+    )]
     async fn add_comment(
         &self,
         Parameters(AddCommentArgs { issue, body }): Parameters<AddCommentArgs>,
@@ -109,10 +128,11 @@ impl Tracker {
         Ok(format!("Added comment {} to issue {}.", comment.id, issue.issue_number))
     }
 
-    #[tool(
+    #[failure_first_tool(
         description = "Closes several issues. One that fails does not stop the others: the reply \
                        lists those that are `closed`, and those that `failed` with the reason.",
-        annotations(title = "Close issues", destructive_hint = true, idempotent_hint = true)
+        effect(destructive, idempotent),
+        title = "Close issues"
     )]
     async fn close_issues(
         &self,

@@ -31,6 +31,6 @@ fn a_schema_has_the_flattened_fields_with_their_bounds_and_defaults() {
 fn the_assignee_may_be_null_but_that_is_not_its_default() {
     let schema = input_schema("update_issue");
     let assignee = &schema["properties"]["assignee"];
-    assert_eq!(assignee["type"], json!(["string", "null"]));
+    assert_eq!(assignee["anyOf"][1], json!({"type": "null"}));
     assert_eq!(assignee.get("default"), None);
 }

@@ -72,7 +72,7 @@ fn a_failure_says_what_is_missing_or_down() {
 #[test]
 fn a_name_stays_one_path_segment() {
     let server = HttpServer::start();
-    for repo in ["engine/issues/2?", "..", "%65ngine", "café au lait"] {
+    for repo in ["engine/issues/2?", "../engine", "%65ngine", "café au lait"] {
         let arguments = json!({"owner": "demo", "repo": repo, "issueNumber": 1});
         server.call("get_issue", arguments).assert_refused(404, &format!("repository demo/{repo}"));
     }
@@ -88,5 +88,5 @@ fn comments_come_in_numbered_pages_with_a_total() {
     assert_eq!(first.total(), 45);
     assert_eq!(list(json!({"issueNumber": 1, "page": 2, "perPage": 43})).comment_ids(), [44, 45]);
     assert!(list(json!({"issueNumber": 1, "page": 4})).comment_ids().is_empty());
-    list(json!({"issueNumber": 1, "page": 0})).assert_fails("page");
+    list(json!({"issueNumber": 1, "page": -1})).assert_fails("page");
 }

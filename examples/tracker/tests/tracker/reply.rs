@@ -17,7 +17,11 @@ impl Reply {
     /// The value of a success.
     #[track_caller]
     pub fn json(&self) -> Value {
-        serde_json::from_str(self.text()).unwrap()
+        let envelope: Value = serde_json::from_str(self.text()).unwrap();
+        match envelope.get("value") {
+            Some(value) => value.clone(),
+            None => serde_json::from_str(envelope["text"].as_str().unwrap()).unwrap(),
+        }
     }
 
     /// The numbers of the issues on a page of a search.
@@ -51,13 +55,13 @@ impl Reply {
     /// The issues that a batch closed.
     #[track_caller]
     pub fn closed(&self) -> Vec<u64> {
-        serde_json::from_value(self.0["result"]["structuredContent"]["closed"].clone()).unwrap()
+        serde_json::from_value(self.json()["closed"].clone()).unwrap()
     }
 
     /// The issues that a batch did not close, each with the tracker's status.
     #[track_caller]
     pub fn not_closed(&self) -> Vec<(u64, u64)> {
-        let failed = &self.0["result"]["structuredContent"]["failed"];
+        let failed = &self.json()["failed"];
         integers(failed, "number").into_iter().zip(integers(failed, "status")).collect()
     }
 
@@ -77,10 +81,6 @@ impl Reply {
     pub fn assert_refused(&self, status: u16, words: &str) {
         self.assert_fails(&format!("the tracker answered {status}"));
         self.assert_fails(words);
-    }
-
-    pub fn retry_after_seconds(&self) -> Option<u64> {
-        self.0["error"]["data"]["retry_after_seconds"].as_u64()
     }
 
     #[track_caller]
