@@ -7,5 +7,5 @@ mod token;
 mod tools;
 
 pub use api::Api;
-pub use token::TokenSource;
-pub use tools::Tracker;
+pub use token::{Token, TokenSource};
+pub use tools::server;

@@ -4,7 +4,7 @@ use std::net::SocketAddr;
 
 use anyhow::{Context, Result};
 use clap::Parser;
-use tracker::{Api, TokenSource, Tracker, mock};
+use tracker::{Api, Token, TokenSource, mock};
 
 /// An MCP server for a bundled mock issue tracker. On stdio, its token is TRACKER_TOKEN.
 #[derive(Parser)]
@@ -19,10 +19,11 @@ async fn main() -> Result<()> {
     let options = Options::parse();
     let upstream = mock::start().await.context("cannot start the mock tracker")?;
     let api = Api::new(format!("http://{upstream}"));
-    let Some(address) = options.http else {
-        Tracker::new(api, TokenSource::Environment).into_server().serve_stdio().await?;
-        return Ok(());
-    };
-    Tracker::new(api, TokenSource::Header).into_server().serve_http(address).await?;
+    if let Some(address) = options.http {
+        tracker::server(api, TokenSource::Header).serve_http(address).await?;
+    } else {
+        let token = Token::new(&std::env::var("TRACKER_TOKEN").unwrap_or_default());
+        tracker::server(api, TokenSource::Environment(token)).serve_stdio().await?;
+    }
     Ok(())
 }

@@ -1,16 +1,18 @@
 //! What the tracker's REST API takes and gives.
 
-use failure_first::ToolInput;
+use failure_first::{Text, ToolInput};
 use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize};
 
-#[derive(Debug, Deserialize, JsonSchema, ToolInput)]
-#[tool_input(text(min_len = 1, max_len = 200))]
+#[derive(Debug, ToolInput)]
+#[tool_input(text(min_len = 1, max_len = 100))]
 pub struct Repo {
-    /// The user or organisation that owns the repository, such as `demo`.
+    /// The user or organisation that owns the repository.
+    #[bounds(example = "demo")]
     pub owner: String,
-    /// The name of the repository, such as `engine`.
+    /// The name of the repository.
+    #[bounds(example = "engine")]
     #[serde(rename = "repo", alias = "repository")]
     pub name: String,
 }
@@ -32,7 +34,8 @@ pub enum IssueState {
 pub struct Issue {
     pub number: u32,
     pub title: String,
-    pub body: String,
+    #[serde(deserialize_with = "text")]
+    pub body: Text,
     pub state: IssueState,
     /// A locked issue takes no changes and no comments.
     pub locked: bool,
@@ -54,7 +57,7 @@ pub struct IssueQuery {
     pub cursor: Option<String>,
 }
 
-#[derive(Debug, Deserialize, Serialize, JsonSchema)]
+#[derive(Debug, Deserialize, Serialize)]
 pub struct IssuePage {
     pub issues: Vec<Issue>,
     /// The `cursor` of the next page, or null on the last one.
@@ -85,26 +88,28 @@ pub struct IssuePatch {
     pub assignee: Option<Option<String>>,
 }
 
-#[derive(Clone, Debug, Deserialize, Serialize)]
+#[derive(Clone, Debug, Deserialize, Serialize, JsonSchema)]
 pub struct Comment {
     pub id: usize,
     pub author: String,
-    pub body: String,
+    #[serde(deserialize_with = "text")]
+    pub body: Text,
+    #[schemars(with = "String", extend("format" = "date-time"))]
     pub created_at: Timestamp,
 }
 
 #[derive(Debug, Deserialize, Serialize)]
 pub struct CommentQuery {
-    pub page: u32,
+    pub page: u64,
     pub per_page: u32,
 }
 
 #[derive(Debug, Deserialize, Serialize)]
 pub struct CommentPage {
     pub comments: Vec<Comment>,
-    pub page: u32,
+    pub page: u64,
     pub per_page: u32,
-    pub total: usize,
+    pub total: u64,
 }
 
 #[derive(Debug, Deserialize, Serialize)]
@@ -118,8 +123,13 @@ pub struct ErrorBody {
     pub message: String,
 }
 
+/// Reads a [`Text`], which has no `Deserialize`. Unlike a `String`, it shrinks to fit a reply.
+fn text<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Text, D::Error> {
+    String::deserialize(deserializer).map(Text::new)
+}
+
 /// Reads `null` as `Some(None)`. With `#[serde(default)]`, only an absent field is `None`.
-pub fn nullable<'de, D, T>(deserializer: D) -> Result<Option<Option<T>>, D::Error>
+fn nullable<'de, D, T>(deserializer: D) -> Result<Option<Option<T>>, D::Error>
 where
     D: Deserializer<'de>,
     T: Deserialize<'de>,

@@ -1,9 +1,10 @@
 //! A client for the tracker's REST API.
 
-mod error;
+mod failures;
 
 use std::time::Duration;
 
+use failure_first::Failure;
 use http::header::{AUTHORIZATION, CONTENT_TYPE};
 use http::{Method, Request, Response};
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
@@ -11,16 +12,19 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use ureq::{Agent, AsSendBody};
 
-pub use self::error::ApiError;
 use crate::model::{
     Comment, CommentPage, CommentQuery, Issue, IssuePage, IssuePatch, IssueQuery, NewComment,
     NewIssue, Repo, User,
 };
+use crate::token::Token;
 
-const TIMEOUT: Duration = Duration::from_secs(10);
+/// How long one request may take, from connecting to the last byte of the response.
+pub const REQUEST_TIMEOUT: Duration = Duration::from_secs(5);
 
-/// The address of a tracker, and a pool of connections that all clones share.
-#[derive(Clone)]
+/// The most items that the tracker puts on a page.
+pub const MAX_PAGE_SIZE: u32 = 100;
+
+/// The address of a tracker, and a pool of connections.
 pub struct Api {
     agent: Agent,
     base_url: String,
@@ -32,98 +36,96 @@ impl Api {
         let config = Agent::config_builder()
             .proxy(None)
             .http_status_as_error(false)
-            .timeout_global(Some(TIMEOUT))
+            .timeout_global(Some(REQUEST_TIMEOUT))
             .build();
         Self { agent: config.new_agent(), base_url }
     }
 
-    pub(crate) fn client(&self, token: String) -> Client {
-        Client { api: self.clone(), token }
+    pub(crate) fn client(&self, token: Token) -> Client<'_> {
+        Client { api: self, token }
     }
 }
 
-/// The API as one caller sees it.
-pub struct Client {
-    api: Api,
-    token: String,
+/// The API as one caller sees it. Each method makes one request, and blocks until it has ended.
+pub struct Client<'a> {
+    api: &'a Api,
+    token: Token,
 }
 
-impl Client {
-    pub async fn user(&self) -> Result<User, ApiError> {
-        self.get("/user").await
+impl Client<'_> {
+    pub fn user(&self) -> Result<User, Failure> {
+        self.get("/user")
     }
 
-    pub async fn search(&self, repo: &Repo, query: &IssueQuery) -> Result<IssuePage, ApiError> {
+    pub fn search(&self, repo: &Repo, query: &IssueQuery) -> Result<IssuePage, Failure> {
         let query = serde_urlencoded::to_string(query)?;
-        self.get(&format!("{}?{query}", issues_path(repo))).await
+        self.get(&format!("{}?{query}", issues_path(repo)))
     }
 
-    pub async fn issue(&self, repo: &Repo, number: u32) -> Result<Issue, ApiError> {
-        self.get(&format!("{}/{number}", issues_path(repo))).await
+    pub fn issue(&self, repo: &Repo, number: u32) -> Result<Issue, Failure> {
+        self.get(&format!("{}/{number}", issues_path(repo)))
     }
 
-    pub async fn create_issue(&self, repo: &Repo, issue: &NewIssue) -> Result<Issue, ApiError> {
-        self.write(Method::POST, &issues_path(repo), issue).await
+    pub fn create_issue(&self, repo: &Repo, issue: &NewIssue) -> Result<Issue, Failure> {
+        self.write(Method::POST, &issues_path(repo), issue)
     }
 
-    pub async fn update_issue(
+    pub fn update_issue(
         &self,
         repo: &Repo,
         number: u32,
         patch: &IssuePatch,
-    ) -> Result<Issue, ApiError> {
-        self.write(Method::PATCH, &format!("{}/{number}", issues_path(repo)), patch).await
+    ) -> Result<Issue, Failure> {
+        self.write(Method::PATCH, &format!("{}/{number}", issues_path(repo)), patch)
     }
 
-    pub async fn comments(
+    pub fn comments(
         &self,
         repo: &Repo,
         number: u32,
         query: &CommentQuery,
-    ) -> Result<CommentPage, ApiError> {
+    ) -> Result<CommentPage, Failure> {
         let query = serde_urlencoded::to_string(query)?;
-        self.get(&format!("{}/{number}/comments?{query}", issues_path(repo))).await
+        self.get(&format!("{}/{number}/comments?{query}", issues_path(repo)))
     }
 
-    pub async fn add_comment(
+    pub fn add_comment(
         &self,
         repo: &Repo,
         number: u32,
         comment: &NewComment,
-    ) -> Result<Comment, ApiError> {
-        self.write(Method::POST, &format!("{}/{number}/comments", issues_path(repo)), comment).await
+    ) -> Result<Comment, Failure> {
+        self.write(Method::POST, &format!("{}/{number}/comments", issues_path(repo)), comment)
     }
 
-    async fn get<T: DeserializeOwned>(&self, path: &str) -> Result<T, ApiError> {
-        self.send(Method::GET, path, ()).await
+    fn get<T: DeserializeOwned>(&self, path: &str) -> Result<T, Failure> {
+        self.send(Method::GET, path, ())
     }
 
-    async fn write<T: DeserializeOwned>(
+    fn write<T: DeserializeOwned>(
         &self,
         method: Method,
         path: &str,
         body: &impl Serialize,
-    ) -> Result<T, ApiError> {
-        self.send(method, path, serde_json::to_string(body)?).await
+    ) -> Result<T, Failure> {
+        self.send(method, path, serde_json::to_string(body)?)
     }
 
-    async fn send<T: DeserializeOwned>(
+    fn send<T: DeserializeOwned>(
         &self,
         method: Method,
         path: &str,
-        body: impl AsSendBody + Send + 'static,
-    ) -> Result<T, ApiError> {
+        body: impl AsSendBody,
+    ) -> Result<T, Failure> {
         let request = Request::builder()
             .method(method)
             .uri(format!("{}{path}", self.api.base_url))
-            .header(AUTHORIZATION, format!("Bearer {}", self.token))
+            .header(AUTHORIZATION, self.token.authorization())
             .header(CONTENT_TYPE, "application/json")
-            .body(body)
-            .map_err(ureq::Error::from)?;
-        let agent = self.api.agent.clone();
-        let response = tokio::task::spawn_blocking(move || exchange(&agent, request)).await??;
+            .body(body)?;
+        let response = exchange(&self.api.agent, request).map_err(failures::from_transport)?;
         if !response.status().is_success() {
-            return Err(ApiError::from_response(&response));
+            return Err(failures::from_response(&response, &self.token));
         }
         Ok(serde_json::from_str(response.body())?)
     }

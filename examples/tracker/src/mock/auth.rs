@@ -18,7 +18,7 @@ impl<S: Sync> FromRequestParts<S> for Caller {
             Some("write-token") => User { login: "maintainer".into(), can_write: true },
             Some("read-token") => User { login: "triage-bot".into(), can_write: false },
             Some("throttled-token") => return Err(Error::RateLimited),
-            _ => return Err(Error::BadToken),
+            other => return Err(Error::BadToken(other.unwrap_or_default().into())),
         };
         if !user.can_write && !request.method.is_safe() {
             return Err(Error::ReadOnly);

@@ -9,8 +9,8 @@ use crate::model::ErrorBody;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
-    #[error("the token is not valid")]
-    BadToken,
+    #[error("the token `{0}` is not valid")]
+    BadToken(String),
     #[error("the token is read-only")]
     ReadOnly,
     #[error("there is no {0}")]
@@ -23,17 +23,20 @@ pub enum Error {
     RateLimited,
     #[error("the repository is down for maintenance")]
     Maintenance,
+    #[error("the storage failed")]
+    Storage,
 }
 
 impl IntoResponse for Error {
     fn into_response(self) -> Response {
         let status = match self {
-            Self::BadToken => StatusCode::UNAUTHORIZED,
+            Self::BadToken(_) => StatusCode::UNAUTHORIZED,
             Self::ReadOnly => StatusCode::FORBIDDEN,
             Self::NotFound(_) => StatusCode::NOT_FOUND,
             Self::Locked(_) => StatusCode::CONFLICT,
             Self::Invalid(_) => StatusCode::UNPROCESSABLE_ENTITY,
             Self::RateLimited => StatusCode::TOO_MANY_REQUESTS,
+            Self::Storage => StatusCode::INTERNAL_SERVER_ERROR,
             Self::Maintenance => StatusCode::SERVICE_UNAVAILABLE,
         };
         let retry_after = matches!(self, Self::RateLimited).then_some([(RETRY_AFTER, "30")]);

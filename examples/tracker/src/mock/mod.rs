@@ -12,10 +12,15 @@ use std::net::{Ipv4Addr, SocketAddr};
 
 use tokio::net::TcpListener;
 
+/// The endpoints of a newly seeded tracker.
+pub fn router() -> axum::Router {
+    routes::router(seed::store())
+}
+
 /// Serves a newly seeded tracker on a free loopback port, until the runtime shuts down.
 pub async fn start() -> io::Result<SocketAddr> {
     let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await?;
     let address = listener.local_addr()?;
-    tokio::spawn(axum::serve(listener, routes::router(seed::store())).into_future());
+    tokio::spawn(axum::serve(listener, router()).into_future());
     Ok(address)
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use axum::extract::{Path, Query, State};
-use axum::routing::get;
+use axum::routing::{any, get};
 use axum::{Json, Router};
 use http::StatusCode;
 use tokio::sync::Mutex;
@@ -24,6 +24,7 @@ pub fn router(store: Store) -> Router {
         .route("/repos/{owner}/{name}/issues", get(search).post(create_issue))
         .route("/repos/{owner}/{name}/issues/{number}", get(issue).patch(update_issue))
         .route("/repos/{owner}/{name}/issues/{number}/comments", get(comments).post(add_comment))
+        .route("/repos/demo/silent/{*rest}", any(std::future::pending::<()>))
         .fallback(async || Error::NotFound("such endpoint".into()))
         .with_state(Arc::new(Mutex::new(store)))
 }

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use failure_first::Text;
 use jiff::{SignedDuration, Timestamp};
 
 use super::store::{Repository, Store, Thread};
@@ -42,7 +43,7 @@ fn thread(number: u32, parts: &[&str]) -> Thread {
     let issue = Issue {
         number,
         title: format!("The {part} {problem}"),
-        body: format!("Seen in build {}.", 1000 + number),
+        body: Text::new(format!("Seen in build {}.", 1000 + number)),
         state: if number.is_multiple_of(3) { IssueState::Closed } else { IssueState::Open },
         locked: number.is_multiple_of(25),
         author: pick(&USERS, index).into(),
@@ -50,13 +51,14 @@ fn thread(number: u32, parts: &[&str]) -> Thread {
         labels: vec![label.into()],
         updated_at: START + SignedDuration::from_hours(24 * i64::from(number)),
     };
-    let count = if number == 1 { 45 } else { index % 4 };
+    let count = if number == 1 { 245 } else { index % 4 };
     let comments = (1..=count).map(|id| comment(id, issue.updated_at)).collect();
     Thread { issue, comments }
 }
 
 fn comment(id: usize, created_at: Timestamp) -> Comment {
-    Comment { id, author: pick(&USERS, id).into(), body: pick(&REMARKS, id).into(), created_at }
+    let body = Text::new(pick(&REMARKS, id));
+    Comment { id, author: pick(&USERS, id).into(), body, created_at }
 }
 
 fn pick<T: Copy>(choices: &[T], index: usize) -> T {

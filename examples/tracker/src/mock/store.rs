@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
+use failure_first::Text;
 use jiff::Timestamp;
 
 use super::error::Error;
@@ -14,6 +15,8 @@ use crate::model::{
 
 /// The repository that always answers 503.
 const OFFLINE: &str = "demo/offline";
+/// The repository that always answers 500.
+const BROKEN: &str = "demo/broken";
 
 pub struct Store {
     /// By `owner/name`.
@@ -36,6 +39,9 @@ impl Store {
         let full_name = format!("{owner}/{name}");
         if full_name == OFFLINE {
             return Err(Error::Maintenance);
+        }
+        if full_name == BROKEN {
+            return Err(Error::Storage);
         }
         let repository = self.repositories.get_mut(&full_name);
         repository.ok_or_else(|| Error::NotFound(format!("repository {full_name}")))
@@ -64,7 +70,7 @@ impl Repository {
         let issue = Issue {
             number: self.threads.keys().next_back().map_or(1, |last| last + 1),
             title: new.title,
-            body: new.body,
+            body: Text::new(new.body),
             state: IssueState::Open,
             locked: false,
             author,
@@ -84,7 +90,7 @@ impl Thread {
         let old = self.issue.clone();
         let issue = Issue {
             title: patch.title.unwrap_or(old.title),
-            body: patch.body.unwrap_or(old.body),
+            body: patch.body.map_or(old.body, Text::new),
             state: patch.state.unwrap_or(old.state),
             labels: patch.labels.unwrap_or(old.labels),
             assignee: patch.assignee.unwrap_or(old.assignee),
@@ -103,14 +109,16 @@ impl Thread {
             return Err(Error::Invalid("page must be 1 or more".into()));
         }
         let comments = self.comments.chunks(size).nth(page as usize - 1).unwrap_or_default();
-        Ok(CommentPage { comments: comments.to_vec(), page, per_page, total: self.comments.len() })
+        let total = self.comments.len() as u64;
+        Ok(CommentPage { comments: comments.to_vec(), page, per_page, total })
     }
 
     pub fn add_comment(&mut self, author: String, new: NewComment) -> Result<Comment, Error> {
         self.check_unlocked()?;
         validate::not_blank("body", &new.body)?;
         let id = self.comments.len() + 1;
-        let comment = Comment { id, author, body: new.body, created_at: Timestamp::now() };
+        let comment =
+            Comment { id, author, body: Text::new(new.body), created_at: Timestamp::now() };
         self.issue.updated_at = comment.created_at;
         self.comments.push(comment.clone());
         Ok(comment)
@@ -125,7 +133,7 @@ impl Thread {
 }
 
 fn is_match(issue: &Issue, query: &IssueQuery) -> bool {
-    let text = format!("{}\n{}", issue.title, issue.body).to_lowercase();
+    let text = format!("{}\n{}", issue.title, issue.body.as_str()).to_lowercase();
     query.q.as_ref().is_none_or(|wanted| text.contains(&wanted.to_lowercase()))
         && query.state.is_none_or(|state| issue.state == state)
         && query.label.as_ref().is_none_or(|label| issue.labels.contains(label))

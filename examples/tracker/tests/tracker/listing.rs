@@ -23,8 +23,8 @@ fn four_of_the_eight_tools_are_read_only() {
 fn a_schema_has_the_flattened_fields_with_their_bounds_and_defaults() {
     let schema = input_schema("list_comments");
     assert_eq!(schema["required"], json!(["owner", "repo", "issueNumber"]));
-    assert_eq!(schema["properties"]["perPage"]["maximum"], 100);
-    assert_eq!(schema["properties"]["perPage"]["default"], 20);
+    assert_eq!(schema["properties"]["limit"]["maximum"], 100);
+    assert_eq!(schema["properties"]["limit"]["default"], 20);
 }
 
 #[test]

@@ -5,20 +5,6 @@ use serde_json::json;
 use crate::server::{HttpServer, engine};
 
 #[test]
-fn cursors_reach_every_issue_once_while_new_ones_arrive() {
-    let server = HttpServer::start();
-    let mut page = server.call("search_issues", engine(json!({})));
-    let mut numbers = page.issue_numbers();
-    assert_eq!(numbers.len(), 20);
-    while let Some(cursor) = page.next_cursor() {
-        server.call("create_issue", engine(json!({"title": "Newer"}))).json();
-        page = server.call("search_issues", engine(json!({"cursor": cursor, "limit": 50})));
-        numbers.extend(page.issue_numbers());
-    }
-    assert_eq!(numbers, Vec::from_iter((1..=120).rev()));
-}
-
-#[test]
 fn each_filter_narrows_a_search() {
     let server = HttpServer::start();
     let search = |filters| server.call("search_issues", engine(filters)).issue_numbers();
@@ -41,10 +27,10 @@ fn a_search_stays_in_its_repository() {
 fn a_bad_argument_fails_a_search() {
     let server = HttpServer::start();
     let search = |arguments| server.call("search_issues", engine(arguments));
-    search(json!({"cursor": "page two"})).assert_refused(422, "cursor");
-    search(json!({"limit": 101})).assert_fails("limit");
-    search(json!({"state": "merged"})).assert_fails("closed");
-    assert!(search(json!({"updatedSince": "yesterday"})).is_failure());
+    search(json!({"cursor": "page two"})).assert_fails("PARAM_INVALID", "'cursor'");
+    search(json!({"limit": 101})).assert_fails("PARAM_OUT_OF_RANGE", "'limit'");
+    search(json!({"state": "merged"})).assert_fails("PARAM_INVALID", "closed");
+    search(json!({"updatedSince": "yesterday"})).assert_fails("PARAM_INVALID", "a date and time");
 }
 
 #[test]
@@ -59,34 +45,25 @@ fn an_issue_is_found_under_each_alias() {
 }
 
 #[test]
-fn a_failure_says_what_is_missing_or_down() {
-    let server = HttpServer::start();
-    let get = |repo: &str, number: u32| {
-        server.call("get_issue", json!({"owner": "demo", "repo": repo, "issueNumber": number}))
-    };
-    get("engine", 999).assert_refused(404, "issue 999");
-    get("motor", 1).assert_refused(404, "repository demo/motor");
-    get("offline", 1).assert_refused(503, "maintenance");
-}
-
-#[test]
 fn a_name_stays_one_path_segment() {
     let server = HttpServer::start();
     for repo in ["engine/issues/2?", "../engine", "%65ngine", "café au lait"] {
         let arguments = json!({"owner": "demo", "repo": repo, "issueNumber": 1});
-        server.call("get_issue", arguments).assert_refused(404, &format!("repository demo/{repo}"));
+        server
+            .call("get_issue", arguments)
+            .assert_fails("EXEC_NOT_FOUND", &format!("repository demo/{repo}"));
     }
 }
 
 #[test]
-fn comments_come_in_numbered_pages_with_a_total() {
+fn a_long_body_is_cut_in_a_search_and_whole_in_its_issue() {
     let server = HttpServer::start();
-    let list = |arguments| server.call("list_comments", engine(arguments));
+    let body = "word ".repeat(4_000);
+    server.call("create_issue", engine(json!({"title": "Long", "body": body}))).json();
 
-    let first = list(json!({"issueNumber": 1}));
-    assert_eq!(first.comment_ids(), Vec::from_iter(1..=20));
-    assert_eq!(first.total(), 45);
-    assert_eq!(list(json!({"issueNumber": 1, "page": 2, "perPage": 43})).comment_ids(), [44, 45]);
-    assert!(list(json!({"issueNumber": 1, "page": 4})).comment_ids().is_empty());
-    list(json!({"issueNumber": 1, "page": -1})).assert_fails("page");
+    let page = server.call("search_issues", engine(json!({"limit": 2})));
+    assert_eq!(page.issue_numbers(), [121, 120]);
+    assert!(page.text().contains("bytes cut...]"));
+    let issue = server.call("get_issue", engine(json!({"issueNumber": 121}))).json();
+    assert_eq!(issue["body"], body);
 }

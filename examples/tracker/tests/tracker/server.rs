@@ -1,6 +1,6 @@
 //! Starts the binary, and speaks JSON-RPC to it.
 
-use std::io::{BufRead, BufReader, Write};
+use std::io::{BufRead, BufReader, Read, Write};
 use std::process::{Child, ChildStderr, ChildStdout, Command, ExitStatus, Stdio};
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -116,7 +116,7 @@ pub struct StdioServer {
 
 impl StdioServer {
     pub fn start_from(command: &mut Command) -> Self {
-        command.stdin(Stdio::piped()).stdout(Stdio::piped());
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         let mut process = Process(command.spawn().unwrap());
         let output = BufReader::new(process.0.stdout.take().unwrap());
         let mut server = Self { process, output };
@@ -129,10 +129,12 @@ impl StdioServer {
         Reply(self.exchange(&tool_call(tool, arguments)))
     }
 
-    /// Closes the server's input, and waits for it to exit.
-    pub fn close(mut self) -> ExitStatus {
+    /// Closes the server's input, and waits for it to exit. Returns its status and its log.
+    pub fn close(mut self) -> (ExitStatus, String) {
         drop(self.process.0.stdin.take());
-        self.process.0.wait().unwrap()
+        let mut log = String::new();
+        self.process.0.stderr.take().unwrap().read_to_string(&mut log).unwrap();
+        (self.process.0.wait().unwrap(), log)
     }
 
     fn exchange(&mut self, message: &Value) -> Value {

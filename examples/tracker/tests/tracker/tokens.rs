@@ -34,7 +34,9 @@ fn a_read_only_caller_sees_what_another_wrote_and_cannot_change_it() {
         ("add_comment", json!({"issueNumber": number, "body": "Seen."})),
     ];
     for (tool, arguments) in writes {
-        server.call_as(Some(READ_TOKEN), tool, engine(arguments)).assert_refused(403, "read-only");
+        server
+            .call_as(Some(READ_TOKEN), tool, engine(arguments))
+            .assert_fails("EXEC_DENIED", "read-only");
     }
     let issue = engine(json!({"issueNumber": number}));
     assert_eq!(server.call_as(Some(READ_TOKEN), "get_issue", issue).json(), created);
@@ -44,18 +46,12 @@ fn a_read_only_caller_sees_what_another_wrote_and_cannot_change_it() {
 fn a_request_without_a_token_borrows_neither_the_last_one_nor_the_environment() {
     let server = HttpServer::start_from(command().env("TRACKER_TOKEN", WRITE_TOKEN));
     assert_eq!(server.call("whoami", json!({})).json()["can_write"], true);
-    server.call_as(None, "whoami", json!({})).assert_fails("Authorization: Bearer");
+    server.call_as(None, "whoami", json!({})).assert_fails("EXEC_DENIED", "Authorization: Bearer");
 }
 
 #[test]
 fn an_unknown_token_is_refused_and_not_repeated() {
     let reply = HttpServer::start().call_as(Some("expired-token"), "whoami", json!({}));
-    reply.assert_refused(401, "not valid");
+    reply.assert_fails("EXEC_DENIED", "the token `[token]` is not valid");
     assert!(!format!("{reply:?}").contains("expired-token"));
-}
-
-#[test]
-fn a_throttled_caller_is_told_so() {
-    let reply = HttpServer::start().call_as(Some("throttled-token"), "whoami", json!({}));
-    reply.assert_refused(429, "too many requests");
 }
