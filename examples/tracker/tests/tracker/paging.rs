@@ -58,6 +58,7 @@ fn a_search_that_is_cut_inside_a_page_resumes_there_under_any_limit() {
     for limits in [&[100][..], &[100, 7]] {
         let pages = issue_pages(&server, limits);
         assert!(pages[0].len() < 100, "the first reply was not cut");
+        assert!(pages.iter().all(|page| !page.is_empty()), "{pages:?}");
         assert_eq!(pages.concat(), Vec::from_iter((1..=120).rev()));
     }
 }
