@@ -95,6 +95,14 @@ fn block_keys(arguments: TokenStream, checklist: &mut Checklist) -> Keys {
             ),
         );
     }
+    // rmcp's name for the key. It counts as `collector`, lest a second block clash with the first.
+    for router in entries.iter_mut().filter(|entry| entry.name() == "router") {
+        checklist.error(
+            Location::of(&router.key),
+            "a toolbox has a function that collects its tools, and no router\nhelp: write `collector`",
+        );
+        router.key = router.key.as_ref().map(|key| Ident::new(COLLECTOR.name, key.span()));
+    }
     let fitted = [errors::fitted_key(&entries)];
     Keys::from_entries(location, entries, TOOLBOX_KEYS, &fitted, checklist)
 }

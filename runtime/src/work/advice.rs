@@ -15,9 +15,12 @@ pub(super) fn fit_to_tool(mut failure: Failure, contract: &Contract) -> Failure 
     failure
 }
 
-/// An item of a batch has no closing line, so its fix has to say that a retry is not safe.
+/// An item of a batch has no closing line, so its fix has to say that a retry is not safe, or
+/// how long to wait for one.
 pub(super) fn warn_in_fix(failure: &mut Failure) {
     if failure.retry() == Some(Retry::Unsafe) {
         failure.inner.fault.fix = wording::check_first(failure.remedy());
+    } else if let Some(wait) = failure.inner.retry_after {
+        failure.inner.fault.fix = wording::wait_first(wait, failure.remedy());
     }
 }

@@ -71,10 +71,28 @@ pub(super) fn invalid_field(field: &str, cause: &str) -> String {
 }
 
 pub(super) fn with_incident(cause: &str, incident: &str) -> String {
-    format!("{} (incident {incident})", cause.trim_end().trim_end_matches('.'))
+    let cause = cause.trim_end();
+    // Several dots are no full stop, but a part of what is quoted.
+    let cause = cause.strip_suffix('.').filter(|rest| !rest.ends_with('.')).unwrap_or(cause);
+    format!("{cause} (incident {incident})")
 }
 
 /// The warning comes first, as a batch may cut the end of a fix.
 pub(super) fn check_first(remedy: &str) -> String {
     format!("It may have taken effect: check that first. {remedy}")
+}
+
+pub(super) fn wait_first(wait: Duration, remedy: &str) -> String {
+    format!("Wait {}s first. {remedy}", wait.as_millis().div_ceil(1000).max(1))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_incident_takes_the_place_of_a_full_stop_and_of_no_other_dot() {
+        assert_eq!(with_incident("it broke.", "7"), "it broke (incident 7)");
+        assert_eq!(with_incident("no folder a/..", "7"), "no folder a/.. (incident 7)");
+    }
 }

@@ -91,3 +91,16 @@ async fn a_rate_limit_upstream_opens_the_breaker_and_a_callers_mistake_does_not(
     let reply = session.call("guarded", json!({"status": 404})).await;
     assert!(reply.text().contains("paused"), "{}", reply.text());
 }
+
+/// Is asked for a pause at its second item.
+#[failure_first_tool(effect(additive), timeout(cancel, after = "30s"), truncate(max_bytes = 2_000))]
+async fn throttled() -> Batch<u8> {
+    let pause = failure(429).retry_after(Duration::from_millis(2_500));
+    Batch::run([1, 2], async |item| if item == 1 { Ok(item) } else { Err(pause.clone()) }).await
+}
+
+#[tokio::test]
+async fn an_item_of_a_batch_says_how_long_to_wait() {
+    let reply = Session::of(tools![throttled]).await.ok("throttled", json!({})).await;
+    assert_eq!(reply["failed"][0]["fix"], "Wait 3s first. Ask again");
+}
