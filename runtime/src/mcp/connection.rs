@@ -16,8 +16,7 @@ use tokio_util::sync::CancellationToken;
 use super::server::Settings;
 use super::{RequestContext, wording};
 use crate::call::Context;
-use crate::output::Progress;
-use crate::work::{Caller, Client, Confirmation, Question};
+use crate::work::{Caller, Client, Confirmation, ProgressReport, Question};
 
 /// The key of our question among a result's input requests.
 const CONFIRM: &str = "confirm";
@@ -107,12 +106,12 @@ impl Client for Connection {
         self.progress_token.is_some()
     }
 
-    fn send_progress(&self, progress: Progress) -> BoxFuture<'_, ()> {
+    fn send_progress(&self, report: ProgressReport) -> BoxFuture<'_, ()> {
         Box::pin(async move {
             let Some(token) = self.progress_token.clone() else { return };
-            let mut notification = ProgressNotificationParam::new(token, progress.done as f64);
-            notification.total = progress.total.map(|total| total as f64);
-            notification.message = progress.message;
+            let mut notification = ProgressNotificationParam::new(token, report.progress);
+            notification.total = report.total.map(|total| total as f64);
+            notification.message = report.message;
             // A client that is gone is noticed elsewhere.
             _ = self.context.peer.notify_progress(notification).await;
         })

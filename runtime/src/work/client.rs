@@ -6,7 +6,6 @@ use futures::future::BoxFuture;
 use tokio_util::sync::CancellationToken;
 
 use crate::contract::Failure;
-use crate::output::Progress;
 
 pub(crate) trait Client: Send + Sync {
     /// Fires when the client cancels the call or leaves, and after the reply.
@@ -14,7 +13,7 @@ pub(crate) trait Client: Send + Sync {
 
     fn wants_progress(&self) -> bool;
 
-    fn send_progress(&self, progress: Progress) -> BoxFuture<'_, ()>;
+    fn send_progress(&self, report: ProgressReport) -> BoxFuture<'_, ()>;
 
     /// Whether it follows a task through the protocol, and not through `task_status`.
     fn takes_native_tasks(&self) -> bool;
@@ -24,6 +23,15 @@ pub(crate) trait Client: Send + Sync {
 
     /// The protocol's own view of the request, which only the layer that made it can read.
     fn protocol_context(&self) -> &dyn Any;
+}
+
+/// One progress notification.
+#[derive(Debug, PartialEq)]
+pub(crate) struct ProgressReport {
+    /// Larger than in the one before. Its whole part is what the work has done.
+    pub progress: f64,
+    pub total: Option<u64>,
+    pub message: Option<String>,
 }
 
 pub(crate) struct Question {

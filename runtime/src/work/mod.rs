@@ -30,7 +30,7 @@ use tokio_util::task::TaskTracker;
 pub use self::body::Body;
 pub use self::caller::Caller;
 pub(crate) use self::changes::{Changes, List};
-pub(crate) use self::client::{Client, Confirmation, Question};
+pub(crate) use self::client::{Client, Confirmation, ProgressReport, Question};
 pub(crate) use self::current::{current, yield_if_stopped};
 pub(crate) use self::identity::{CallIdentity, CallKey};
 pub(crate) use self::limits::{ConcurrencyLimit, Permit, ToolLimits};
