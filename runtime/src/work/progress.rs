@@ -5,14 +5,21 @@ use std::sync::Mutex;
 use std::time::Duration;
 
 use tokio::sync::Notify;
-use tokio::time::{sleep, timeout};
+use tokio::time::{Instant, sleep, timeout, timeout_at};
 
-use super::Client;
+use super::{Client, ProgressReport};
 use crate::output::Progress;
 use crate::sync::lock;
 
 /// The least time between two progress notifications.
 const PAUSE: Duration = Duration::from_millis(10);
+
+/// The longest that a waiting client hears nothing. Clients give up after 60 s of that, and the
+/// user may have taken 50 of them to confirm the call.
+const HEARTBEAT: Duration = Duration::from_secs(5);
+
+/// How many heartbeats fit between one count of the work and the next: 57 days of them.
+const STEPS: f64 = 1e6;
 
 /// How long a client has to take a notification. A slower one must not delay a deadline.
 const SEND_TIMEOUT: Duration = Duration::from_millis(100);
@@ -51,24 +58,35 @@ impl ProgressSlot {
     }
 }
 
-/// Sends progress to a client that asked for it. The protocol wants each value to be larger.
+/// Sends progress to a client that asked for it, and a heartbeat whenever there has been none for
+/// [`HEARTBEAT`].
+///
+/// The protocol wants each value to be larger. So a heartbeat adds a tiny fraction to the work's
+/// own count, which leaves that true, and leaves room below the next.
 pub(crate) struct ProgressRelay<'a> {
     client: &'a dyn Client,
-    last_sent: Option<u64>,
+    /// The largest count of the work that was sent.
+    done: Option<u64>,
+    /// How many notifications have had that count, or have had none.
+    repeats: u32,
+    last_value: Option<f64>,
+    next_heartbeat: Instant,
 }
 
 impl<'a> ProgressRelay<'a> {
     pub(crate) fn new(client: &'a dyn Client) -> Self {
-        Self { client, last_sent: None }
+        let next_heartbeat = Instant::now() + HEARTBEAT;
+        Self { client, done: None, repeats: 0, last_value: None, next_heartbeat }
     }
 
-    pub(crate) async fn send(&mut self, progress: Option<Progress>) {
-        if let Some(progress) = progress
-            && self.last_sent.is_none_or(|last| progress.done > last)
-            && self.client.wants_progress()
-        {
-            self.last_sent = Some(progress.done);
-            _ = timeout(SEND_TIMEOUT, self.client.send_progress(progress)).await;
+    /// Sends `latest` if the work has got further, or else a heartbeat if one is due.
+    pub(crate) async fn send(&mut self, latest: Option<Progress>) {
+        if !self.client.wants_progress() {
+            return;
+        }
+        let is_due = Instant::now() >= self.next_heartbeat && !self.client.left().is_cancelled();
+        if is_due || self.is_further(latest.as_ref()) {
+            self.notify(latest).await;
         }
     }
 
@@ -81,18 +99,62 @@ impl<'a> ProgressRelay<'a> {
         loop {
             let changed = slot.changed.notified();
             self.send(slot.get()).await;
-            let next_change = async {
+            let next_heartbeat = self.next_heartbeat;
+            let next_report = async {
                 sleep(PAUSE).await;
-                changed.await;
+                _ = timeout_at(next_heartbeat, changed).await;
             };
             tokio::select! {
                 biased;
                 output = &mut until => {
-                    self.send(slot.get()).await;
+                    let last = slot.get();
+                    if self.is_further(last.as_ref()) {
+                        self.notify(last).await;
+                    }
                     return output;
                 }
-                () = next_change => {}
+                () = next_report => {}
             }
         }
     }
+
+    fn is_further(&self, latest: Option<&Progress>) -> bool {
+        latest.map(|latest| latest.done) > self.done
+    }
+
+    async fn notify(&mut self, latest: Option<Progress>) {
+        let progress = self.next_value(latest.as_ref());
+        let report = match latest {
+            None => ProgressReport { progress, total: None, message: None },
+            Some(Progress { done, total, message }) => {
+                // A total is left out beside a count that it is not the total of, as when the work
+                // has begun to count again, and where a heartbeat would pass it.
+                let is_passed = total == Some(done) && progress > done as f64;
+                let total = if Some(done) == self.done && !is_passed { total } else { None };
+                ProgressReport { progress, total, message }
+            }
+        };
+        self.next_heartbeat = Instant::now() + HEARTBEAT;
+        _ = timeout(SEND_TIMEOUT, self.client.send_progress(report)).await;
+    }
+
+    fn next_value(&mut self, latest: Option<&Progress>) -> f64 {
+        let done = self.done.max(latest.map(|latest| latest.done));
+        // Heartbeats before the work's first report count as 0, so a report of 0 follows on them.
+        if done.unwrap_or(0) > self.done.unwrap_or(0) {
+            self.repeats = 0;
+        }
+        let mut value = done.unwrap_or(0) as f64 + f64::from(self.repeats) / STEPS;
+        if let Some(last) = self.last_value {
+            // Beside a large count, the fraction is lost.
+            value = value.max(last.next_up());
+        }
+        self.done = done;
+        self.repeats = self.repeats.saturating_add(1);
+        self.last_value = Some(value);
+        value
+    }
 }
+
+#[cfg(test)]
+mod tests;

@@ -1,5 +1,7 @@
 //! Each return type, whole and cut.
 
+mod heartbeats;
+
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 
 use failure_first::prelude::*;
