@@ -1,5 +1,7 @@
 //! The parameters that paging adds to a tool, and the [`Window`] that they decode into.
 
+use std::sync::Arc;
+
 use serde_json::Value;
 
 use super::note::Problem;
@@ -61,7 +63,8 @@ pub(super) fn take_window(contract: &Contract, fields: &mut Fields<'_, '_>) -> O
         Paging::Offset => Window::new(fields.take(Decoder::<Option<u64>>::NATIVE)?.unwrap_or(0), 0),
         Paging::Cursor => fields.take(Decoder::new(decode_cursor, |_| Some(Window::default())))?,
     };
-    Some(Window { limit: limit?, ..start })
+    let sizes_read = contract.takes_window().then(Arc::default);
+    Some(Window { limit: limit?, sizes_read, ..start })
 }
 
 fn decode_cursor(value: Value, bounds: &Bounds, check: &mut Check<'_>) -> Option<Window> {
@@ -72,7 +75,7 @@ fn decode_cursor(value: Value, bounds: &Bounds, check: &mut Check<'_>) -> Option
     let Some((cursor, offset)) = Cursor::decode(&text) else {
         return check.fault(|_| Problem::BadCursor);
     };
-    Some(Window { offset, limit: 0, cursor: Some(cursor) })
+    Some(Window { offset, cursor: Some(cursor), ..Window::default() })
 }
 
 /// Refuses a cursor that was given for other arguments. On the first page, it starts one for these.
