@@ -125,7 +125,8 @@ impl<S: Item> List<S> {
             self.has_more || is_short || source.next.is_some() || source.interrupted.is_some();
         let next_cursor = self.next_cursor(context, source).map(|cursor| cursor.encode(end));
         let limit = context.window.limit;
-        let rest = has_more.then(|| match context.contract.paging() {
+        let may_have_more = !has_more && self.may_have_more(context, source);
+        let rest = (has_more || may_have_more).then(|| match context.contract.paging() {
             Paging::Offset if end > offset => Rest::Offset(end),
             Paging::Cursor if next_cursor.is_some() => Rest::Cursor,
             _ if self.consumed() == limit && Some(limit) < context.contract.max_items => {
@@ -133,16 +134,18 @@ impl<S: Item> List<S> {
             }
             _ => Rest::Unreachable,
         });
+        let way_on = if may_have_more { wording::possible_rest } else { wording::rest };
         let room = context.room_for_a_remark();
         let notice = wording::truncated([
             has_more.then(|| wording::items_cut(self.items.len(), source.total)),
+            may_have_more.then(|| wording::PAGE_IS_FULL.to_owned()),
             source.interrupted.as_deref().map(|cause| wording::interrupted(cause, room)),
             context.source_cut(&source.remarks),
             (!self.omitted.is_empty()).then(wording::items_omitted),
             written
                 .is_shortened
                 .then(|| wording::texts_shortened(context.contract, self.items.len())),
-            rest.as_ref().map(|rest| wording::rest(rest, context.contract)),
+            rest.as_ref().map(|rest| way_on(rest, context.contract)),
         ]);
         let data = Data::List {
             returned: self.items.len() as u64,
@@ -154,6 +157,17 @@ impl<S: Item> List<S> {
             items: JsonText::array(written.json),
         };
         context.success(notice, data, hint)
+    }
+
+    /// Whether the list may have ended only because the body stopped at the limit.
+    fn may_have_more(&self, context: &ReplyContext, source: &Source) -> bool {
+        // A body without a `Window` returns everything. By cursor, no next token means the end.
+        let pages_by_count =
+            context.contract.takes_window() && context.contract.paging() != Paging::Cursor;
+        pages_by_count
+            && source.total.is_none()
+            && self.consumed() == context.window.limit
+            && !context.window.has_looked_past_limit()
     }
 
     fn next_cursor(&self, context: &ReplyContext, source: &Source) -> Option<Cursor> {

@@ -33,6 +33,19 @@ pub(crate) fn items_cut(returned: usize, total: Option<u64>) -> String {
     }
 }
 
+pub(super) const PAGE_IS_FULL: &str = "the page is full, so there may be more items.";
+
+/// How to find out whether there is more than a full page.
+pub(super) fn possible_rest(rest: &Rest, contract: &Contract) -> String {
+    match rest {
+        Rest::Offset(offset) => format!("Retry with offset={offset} to get any that follow."),
+        Rest::PastLimit if contract.is_safe_to_repeat() => {
+            "Retry with a larger limit to get any that follow.".into()
+        }
+        _ => self::rest(rest, contract),
+    }
+}
+
 pub(super) fn text_cut(shown: usize, total: Option<u64>, keep: Keep) -> String {
     let total = total.map(|total| format!(" of {total}")).unwrap_or_default();
     match keep {

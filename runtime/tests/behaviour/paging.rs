@@ -1,5 +1,7 @@
 //! Paging through any list or text gives each item exactly once. Seeded.
 
+mod full_pages;
+
 use failure_first::prelude::*;
 use fastrand::Rng;
 use schemars::JsonSchema;
