@@ -46,8 +46,8 @@ impl Content {
         }
 
         // Offsets count in the text, so what goes into it must not depend on the page.
-        let value = self.value_within(context.max_bytes / 4, context)?;
-        let text = if value.is_none() && self.value.is_some() {
+        let attachments = self.value_within(context.max_bytes / 4, context)?;
+        let text = if attachments.value.is_none() && self.value.is_some() {
             Text::new(self.text_with_value()).hint(content_wording::VALUE_IS_IN_TEXT)
         } else {
             Text::new(self.texts.join("\n"))
@@ -55,7 +55,7 @@ impl Content {
         if !is_first_page {
             return text.shape(context);
         }
-        self.first_page(&text, value, context)
+        self.first_page(&text, attachments, context)
     }
 
     /// The protocol asks for structured content to be repeated as text. A reply has it once.
@@ -67,14 +67,19 @@ impl Content {
         }
     }
 
-    fn value_within(
-        &self,
-        max: usize,
-        context: &ReplyContext,
-    ) -> Result<Option<JsonText>, Failure> {
-        let Some(value) = &self.value else { return Ok(None) };
-        let written = write_within(value, max, context.contract.keep)?;
-        Ok(written.map(|written| JsonText::new(written.json)))
+    /// The value as the only attachment, if there is one and it fits `max`.
+    fn value_within(&self, max: usize, context: &ReplyContext) -> Result<Attachments, Failure> {
+        let mut attachments = Attachments::default();
+        if let Some(value) = &self.value
+            && let Some(written) = write_within(value, max, context.contract.keep)?
+        {
+            let integers = written.integers.under("/value");
+            if written.json.len() + integers.size() <= max {
+                attachments.value = Some(JsonText::new(written.json));
+                attachments.integers = integers;
+            }
+        }
+        Ok(attachments)
     }
 
     fn text_with_value(&mut self) -> String {
@@ -89,11 +94,11 @@ impl Content {
         if text_bytes + block_bytes > context.max_bytes || !self.left_out.is_empty() {
             return Ok(None);
         }
-        let value = self.value_within(context.max_bytes, context)?;
-        if value.is_none() && self.value.is_some() {
+        let mut attachments = self.value_within(context.max_bytes, context)?;
+        if attachments.value.is_none() && self.value.is_some() {
             return Ok(None);
         }
-        let attachments = Attachments { value, blocks: self.blocks.clone() };
+        attachments.blocks.clone_from(&self.blocks);
         let reply = attach(&Text::new(self.texts.join("\n")), &attachments, &[], context);
         Ok(reply.ok().filter(|reply| reply.is_complete))
     }
@@ -102,12 +107,11 @@ impl Content {
     fn first_page(
         mut self,
         text: &Text,
-        value: Option<JsonText>,
+        mut attachments: Attachments,
         context: &ReplyContext,
     ) -> Shaped {
         let half = context.max_bytes / 2;
         let for_text = size(text.as_str(), half).min(half) + ENVELOPE_BYTES;
-        let mut attachments = Attachments { value, blocks: Vec::new() };
         let mut room = context.max_bytes.saturating_sub(for_text + attachments.size());
         for block in self.blocks {
             if let Some(rest) = room.checked_sub(block.size_with_summary()) {
@@ -157,7 +161,7 @@ fn attach(
     let max_bytes = context.max_bytes.saturating_sub(attachments.size());
     let left_out = left_out_sentence(left_out, context);
     let page = text.shape_within(max_bytes, left_out.as_deref(), context)?;
-    Ok(Success { attachments: attachments.clone(), ..page })
+    Ok(Success { attachments: attachments.clone(), ..page }.with_integers(&attachments.integers))
 }
 
 fn left_out_sentence(left_out: &[String], context: &ReplyContext) -> Option<String> {

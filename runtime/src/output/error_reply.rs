@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value, json};
 
-use super::{JsonText, details, wording};
+use super::{Account, details, wording};
 use crate::contract::{Code, Contract, Failure, Fault, Keep, Retry};
 
 #[derive(Clone, Debug)]
@@ -19,7 +19,7 @@ enum Content {
         failure: Failure,
         ran: Ran,
         /// What the work had done when it failed.
-        partial: Option<JsonText>,
+        partial: Option<Account>,
     },
     /// As a task store gave it back. Another release may have written it, so it is not reworded.
     #[cfg(feature = "redis")]
@@ -50,7 +50,7 @@ impl Ran {
 
 impl ErrorReply {
     /// For a failure that no tool's `truncate` applies to.
-    pub(crate) fn new(failure: Failure, ran: Ran, partial: Option<JsonText>) -> Self {
+    pub(crate) fn new(failure: Failure, ran: Ran, partial: Option<Account>) -> Self {
         Self::within(failure, ran, partial, details::DEFAULT_MAX_BYTES, Keep::Ends)
     }
 
@@ -58,7 +58,7 @@ impl ErrorReply {
     pub(super) fn within(
         mut failure: Failure,
         ran: Ran,
-        partial: Option<JsonText>,
+        partial: Option<Account>,
         max_bytes: usize,
         keep: Keep,
     ) -> Self {
@@ -130,20 +130,20 @@ fn retry(failure: &Failure, ran: Ran) -> Retry {
     failure.retry().unwrap_or(by_effect)
 }
 
-fn text(failure: &Failure, ran: Ran, partial: Option<&JsonText>) -> String {
+fn text(failure: &Failure, ran: Ran, partial: Option<&Account>) -> String {
     let mut lines: Vec<_> = failure.faults().map(Fault::to_string).collect();
     if failure.inner.unlisted_faults > 0 {
         lines.push(wording::more_faults(failure.inner.unlisted_faults));
     }
     if let Some(partial) = partial {
-        lines.push(wording::partial_line(partial.as_str()));
+        lines.push(partial.to_lines());
     }
     let retry = retry(failure, ran);
     lines.push(wording::closing_line(failure.code(), ran, retry, failure.inner.retry_after));
     lines.join("\n")
 }
 
-fn facts(failure: &Failure, ran: Ran, partial: Option<&JsonText>) -> Map<String, Value> {
+fn facts(failure: &Failure, ran: Ran, partial: Option<&Account>) -> Map<String, Value> {
     let faults = failure.faults().map(|Fault { code, field, message, fix }| {
         json!({"code": code.as_str(), "field": field, "message": message, "fix": fix})
     });
@@ -169,7 +169,7 @@ fn facts(failure: &Failure, ran: Ran, partial: Option<&JsonText>) -> Map<String,
         add("incident", incident.as_str().into());
     }
     if let Some(partial) = partial {
-        add("partial", partial.to_value().unwrap_or_default());
+        partial.add_to(&mut facts);
     }
     facts
 }
@@ -208,7 +208,7 @@ mod tests {
     fn the_text_and_the_facts_say_the_same() {
         let wait = Duration::from_micros(1_000_001);
         let failure = Failure::unavailable("it is down", "Wait").retry_after(wait);
-        let reply = ErrorReply::new(failure, Ran::ReadOnly, Some(JsonText::of(&[1, 2])));
+        let reply = ErrorReply::new(failure, Ran::ReadOnly, Some(Account::of(&[1, 2])));
         assert_eq!(
             reply.to_text(),
             "EXEC_UNAVAILABLE: it is down. Wait.\n\

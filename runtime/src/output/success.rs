@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::json_text::{Measured, Object};
-use super::{Adjustments, JsonText, wording};
+use super::{Adjustments, EXACT_INTEGERS, JsonText, LargeIntegers, wording};
 
 /// The most that [`Success::note_joined`] adds to the size of a success.
 pub(crate) const JOINED_BYTES: usize = r#","notice":"""#.len() + wording::JOINED.len();
@@ -15,6 +15,7 @@ pub(crate) struct Success {
     pub notice: Option<String>,
     pub data: Data,
     pub attachments: Attachments,
+    pub integers: LargeIntegers,
     pub hint: Option<String>,
     pub adjustments: Adjustments,
 }
@@ -63,6 +64,8 @@ pub(crate) enum Data {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Attachments {
     pub value: Option<JsonText>,
+    /// Those of the value.
+    pub integers: LargeIntegers,
     pub blocks: Vec<Block>,
 }
 
@@ -104,6 +107,7 @@ impl Success {
             notice,
             data,
             attachments: Attachments::default(),
+            integers: LargeIntegers::default(),
             hint: None,
             adjustments: Adjustments::default(),
         }
@@ -160,6 +164,7 @@ impl Success {
         object.add_if_some("notice", self.notice.as_deref());
         self.data.add_to(&mut object);
         self.attachments.add_to(&mut object);
+        object.add_if_some(EXACT_INTEGERS, self.integers.to_object());
         object.add_if_some("hint", self.hint.as_deref());
         object.add_if_some("defaults", self.adjustments.defaults.as_ref());
         object.add_if_some("repaired", self.adjustments.repaired.as_ref());
@@ -233,7 +238,7 @@ impl Attachments {
     pub(super) fn size(&self) -> usize {
         let mut members = Object::new();
         self.add_to(&mut members);
-        members.size() + self.blocks.iter().map(Block::size).sum::<usize>()
+        members.size() + self.integers.size() + self.blocks.iter().map(Block::size).sum::<usize>()
     }
 
     fn add_to<'a>(&'a self, object: &mut Object<'a>) {

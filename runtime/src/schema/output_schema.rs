@@ -11,6 +11,9 @@ pub(super) fn output_schema(contract: &Contract) -> Schema {
     members.optional("complete", typed("boolean"));
     members.optional("notice", typed("string"));
     members.add_data(contract);
+    if contract.output.schema.is_some() {
+        members.optional("exact_integers", typed("object"));
+    }
     let is_async = matches!(contract.timeout, Timeout::Async { .. });
     if is_async || contract.output.kind == OutputKind::Relayed {
         // The reply may be the handle of a task, which has none of the data.
