@@ -8,7 +8,10 @@ use std::cell::RefCell;
 use std::io;
 
 use serde::Serialize;
+use serde_json::Serializer;
 
+use super::LargeIntegers;
+use super::integer_search::{Detector, Locator};
 use super::json_text::Measured;
 use super::shorten::fair_share;
 use super::validating::Validating;
@@ -18,11 +21,21 @@ use crate::contract::{Failure, Keep};
 /// `Serialize`, usable behind a pointer.
 pub(crate) trait Encode {
     fn encode(&self, sink: &mut Sink<'_>) -> serde_json::Result<()>;
+
+    fn locate_integers(&self, locator: &mut Locator) -> serde_json::Result<()>;
 }
 
 impl<T: Serialize> Encode for T {
     fn encode(&self, sink: &mut Sink<'_>) -> serde_json::Result<()> {
-        serde_json::to_writer(sink, &Validating::new(self))
+        let mut may_have_any = false;
+        let detector = Detector { may_have_any: &mut may_have_any };
+        Validating::new(self).serialize(&mut Serializer::with_formatter(&mut *sink, detector))?;
+        sink.may_have_large_integers = may_have_any;
+        Ok(())
+    }
+
+    fn locate_integers(&self, locator: &mut Locator) -> serde_json::Result<()> {
+        self.serialize(&mut Serializer::with_formatter(io::sink(), locator))
     }
 }
 
@@ -48,6 +61,13 @@ impl Item for Box<dyn Encode + Send> {
 pub(crate) struct Sink<'a> {
     bytes: &'a mut Vec<u8>,
     limit: usize,
+    may_have_large_integers: bool,
+}
+
+impl<'a> Sink<'a> {
+    fn new(bytes: &'a mut Vec<u8>, limit: usize) -> Self {
+        Self { bytes, limit, may_have_large_integers: false }
+    }
 }
 
 impl io::Write for Sink<'_> {
@@ -92,8 +112,11 @@ thread_local! {
     pub(super) static PASS: RefCell<Option<Pass>> = const { RefCell::new(None) };
 }
 
-/// Serializes `item`. It gives the pass back as the texts left it, or `None` if the sink filled up.
-fn encode(item: &dyn Encode, mut sink: Sink<'_>, pass: Pass) -> Result<Option<Pass>, Failure> {
+/// Runs `serialize`. It gives the pass back as the texts left it, or `None` if the sink filled up.
+fn in_pass(
+    pass: Pass,
+    serialize: impl FnOnce() -> serde_json::Result<()>,
+) -> Result<Option<Pass>, Failure> {
     struct EndPass;
     impl Drop for EndPass {
         fn drop(&mut self) {
@@ -102,11 +125,19 @@ fn encode(item: &dyn Encode, mut sink: Sink<'_>, pass: Pass) -> Result<Option<Pa
     }
     let _even_on_panic = EndPass;
     PASS.set(Some(pass));
-    match item.encode(&mut sink) {
+    match serialize() {
         Ok(()) => Ok(PASS.take()),
         Err(error) if error.is_io() => Ok(None),
         Err(error) => Err(wording::output_invalid(&error)),
     }
+}
+
+/// The large integers of `item`, as far as a reply of `room` bytes could list them.
+fn locate_integers(item: &dyn Encode, room: usize) -> Result<LargeIntegers, Failure> {
+    let mut locator = Locator::new(room);
+    let without_texts = Pass::Measure { limit: 0, found: Texts::default() };
+    in_pass(without_texts, || item.locate_integers(&mut locator))?;
+    Ok(locator.into_found())
 }
 
 #[derive(Debug, PartialEq)]
@@ -126,12 +157,15 @@ pub(super) struct Items<S> {
     /// Each item with its texts empty, and a comma after it.
     bytes: Vec<u8>,
     entries: Vec<Entry<S>>,
+    /// The index of each item that has large integers, with those.
+    integers: Vec<(usize, LargeIntegers)>,
 }
 
 struct Entry<S> {
     /// Where the item's comma ends in `bytes`.
     end: usize,
-    /// The room that the texts of this item and all before it need, if each is cut to `floor`.
+    /// The room that this item and all before it need for the digits of their large integers, and
+    /// for their texts if each is cut to `floor`.
     floors: usize,
     /// The item itself is kept only if it has texts, and so must be written again.
     with_texts: Option<(S, Texts)>,
@@ -148,7 +182,14 @@ pub(super) struct Written {
 impl<S: Item> Items<S> {
     pub(super) fn new(room: usize, keep: Keep, floor: usize) -> Self {
         let bytes = Vec::with_capacity(room.min(1024));
-        Self { room, keep, floor: floor.max(MAX_MARKER), bytes, entries: Vec::new() }
+        Self {
+            room,
+            keep,
+            floor: floor.max(MAX_MARKER),
+            bytes,
+            entries: Vec::new(),
+            integers: Vec::new(),
+        }
     }
 
     pub(super) fn len(&self) -> usize {
@@ -165,20 +206,30 @@ impl<S: Item> Items<S> {
     }
 
     fn try_push(&mut self, item: S, start: usize) -> Result<Pushed, Failure> {
-        let sink = Sink { bytes: &mut self.bytes, limit: start.saturating_add(self.room) };
+        let mut sink = Sink::new(&mut self.bytes, start.saturating_add(self.room));
         let pass = Pass::Measure { limit: self.room, found: Texts::default() };
-        let Some(Pass::Measure { found: texts, .. }) = encode(item.as_encode(), sink, pass)? else {
+        let measured = in_pass(pass, || item.as_encode().encode(&mut sink))?;
+        let Some(Pass::Measure { found: texts, .. }) = measured else {
             return Ok(Pushed::TooLarge);
+        };
+        let integers = if sink.may_have_large_integers {
+            locate_integers(item.as_encode(), self.room)?
+        } else {
+            LargeIntegers::default()
         };
         if self.bytes.len() - start + total_if_cut_to(MAX_MARKER, &texts.sizes) > self.room {
             return Ok(Pushed::TooLarge);
         }
         let earlier_floors = self.entries.last().map_or(0, |last| last.floors);
-        let floors = earlier_floors + total_if_cut_to(self.floor, &texts.sizes);
+        let floors =
+            earlier_floors + total_if_cut_to(self.floor, &texts.sizes) + integers.entries_size();
         if start > 0 && self.bytes.len() + floors > self.room {
             return Ok(Pushed::NoRoom);
         }
         self.bytes.push(b',');
+        if !integers.is_empty() {
+            self.integers.push((self.entries.len(), integers));
+        }
         let with_texts = if texts.sizes.is_empty() { None } else { Some((item, texts)) };
         self.entries.push(Entry { end: self.bytes.len(), floors, with_texts });
         Ok(Pushed::Kept)
@@ -188,7 +239,17 @@ impl<S: Item> Items<S> {
     pub(super) fn pop(&mut self) -> bool {
         let popped = self.entries.pop().is_some();
         self.bytes.truncate(self.entries.last().map_or(0, |last| last.end));
+        self.integers.pop_if(|(index, _)| *index == self.entries.len());
         popped
+    }
+
+    /// The large integers of the items. `pointer` gives the place of the item with an index.
+    pub(super) fn large_integers(&self, pointer: impl Fn(usize) -> String) -> LargeIntegers {
+        let mut all = LargeIntegers::default();
+        for (index, integers) in &self.integers {
+            all.add(&pointer(*index), integers);
+        }
+        all
     }
 
     /// The first hint that a text in the items has.
@@ -246,9 +307,9 @@ impl<S: Item> Items<S> {
                 bytes.push(b',');
             }
             if let Some((item, _)) = with_texts {
-                let sink = Sink { bytes: &mut bytes, limit };
-                if encode(item.as_encode(), sink, Pass::Write { share, keep: self.keep })?.is_none()
-                {
+                let mut sink = Sink::new(&mut bytes, limit);
+                let pass = Pass::Write { share, keep: self.keep };
+                if in_pass(pass, || item.as_encode().encode(&mut sink))?.is_none() {
                     return Ok(None);
                 }
             } else {

@@ -4,7 +4,7 @@ use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::Serialize;
 
 use super::items::{Encode, Items, Pushed, Written};
-use super::{Data, JsonText, ReplyContext, Returned, Shaped, ToolOutput, wording};
+use super::{Data, JsonText, LargeIntegers, ReplyContext, Returned, Shaped, ToolOutput, wording};
 use crate::contract::{Failure, Keep, Output, OutputKind};
 
 /// One value, shown whole under `value`.
@@ -43,13 +43,24 @@ fn shape(value: &dyn Encode, context: &ReplyContext) -> Shaped {
         return Err(context.too_large());
     }
     let hint = context.hint(&[items.hint()]);
-    let success = items.enclose(context.max_bytes, |Written { json, is_shortened }| {
+    let wrap = |Written { json, is_shortened }| {
         let notice = wording::truncated([
             is_shortened.then(|| wording::texts_shortened(context.contract, 0))
         ]);
         context.success(notice, Data::Value(JsonText::new(json)), hint.as_deref())
+    };
+    let success = items.large_integers(|_| "/value".into()).as_many_as_fit(|integers| {
+        items.enclose(context.max_bytes, |written| wrap(written).with_integers(integers))
     })?;
     success.ok_or_else(|| context.too_large())
+}
+
+/// One value that is to be a part of a reply.
+pub(super) struct WrittenValue {
+    pub json: String,
+    pub is_shortened: bool,
+    /// Their pointers start at the value.
+    pub integers: LargeIntegers,
 }
 
 /// The JSON of `value` alone, if its texts can be shortened so that it fits `max`.
@@ -57,12 +68,14 @@ pub(super) fn write_within(
     value: &dyn Encode,
     max: usize,
     keep: Keep,
-) -> Result<Option<Written>, Failure> {
+) -> Result<Option<WrittenValue>, Failure> {
     let mut items = Items::new(max, keep, 0);
-    match items.push(value)? {
-        Pushed::Kept => items.write(max, |_| 0),
-        Pushed::NoRoom | Pushed::TooLarge => Ok(None),
+    if items.push(value)? != Pushed::Kept {
+        return Ok(None);
     }
+    let Some(Written { json, is_shortened }) = items.write(max, |_| 0)? else { return Ok(None) };
+    let integers = items.large_integers(|_| String::new());
+    Ok(Some(WrittenValue { json, is_shortened, integers }))
 }
 
 #[cfg(test)]

@@ -7,7 +7,7 @@ use super::items::{Encode, Items, Pushed, Written};
 use super::json_text::Measured;
 use super::success::Omitted;
 use super::wording::{self, Explanation};
-use super::{Data, JsonText, ReplyContext, Shaped, Success};
+use super::{Account, Data, JsonText, LargeIntegers, ReplyContext, Shaped, Success};
 use crate::contract::Failure;
 use crate::contract::text::{MAX_SENTENCE, one_line};
 
@@ -47,10 +47,11 @@ struct FailedItem<'a> {
     fix: &'a str,
 }
 
-/// What a reply for the batch lacks.
-struct Cut {
+/// What a reply for the batch must say of its outcomes.
+struct Cut<'a> {
     omitted: usize,
     is_shortened: bool,
+    integers: &'a LargeIntegers,
 }
 
 impl<'a> Ledger<'a> {
@@ -104,14 +105,16 @@ impl<'a> Ledger<'a> {
                 });
             }
             Success { is_complete, ..context.success(notice, data, hint) }
+                .with_integers(cut.integers)
         })?;
         success.ok_or_else(|| context.too_large())
     }
 
     /// The outcomes so far, to go with the failure of the whole call.
-    pub(crate) fn account(&self, context: &ReplyContext) -> Option<JsonText> {
-        self.fit(context, context.room_for_a_partial(), |_| None, |data, _, _| data.to_json())
-            .ok()?
+    pub(crate) fn account(&self, context: &ReplyContext) -> Option<Account> {
+        let wrap =
+            |data: Data, cut: Cut<'_>, _: Option<&str>| Account::new(data.to_json(), cut.integers);
+        self.fit(context, context.room_for_a_partial(), |_| None, wrap).ok()?
     }
 
     /// If the items agree on what a retry would bring, that holds for the whole call.
@@ -132,7 +135,7 @@ impl<'a> Ledger<'a> {
         context: &ReplyContext,
         max: usize,
         hint_for: impl Fn(Option<&str>) -> Option<String>,
-        wrap: impl Fn(Data, Cut, Option<&str>) -> T,
+        wrap: impl Fn(Data, Cut<'_>, Option<&str>) -> T,
     ) -> Result<Option<T>, Failure> {
         let mut failed = self.failed_within(context, max);
         let room = max.saturating_sub(failed.iter().map(String::len).sum());
@@ -151,15 +154,27 @@ impl<'a> Ledger<'a> {
                 succeeded: self.succeeded.len() - succeeded.len(),
             };
             let hint = hint_for(succeeded.hint());
-            let wrapped = succeeded.enclose(max, |Written { json, is_shortened }| {
-                let data = Data::Batch {
-                    total: self.total() as u64,
-                    omitted,
-                    failed: JsonText::array(failed.join(",")),
-                    succeeded: JsonText::array(json),
-                };
-                wrap(data, Cut { omitted: omitted.total(), is_shortened }, hint.as_deref())
-            })?;
+            let attempt = |integers: &LargeIntegers| {
+                succeeded.enclose(max, |Written { json, is_shortened }| {
+                    let data = Data::Batch {
+                        total: self.total() as u64,
+                        omitted,
+                        failed: JsonText::array(failed.join(",")),
+                        succeeded: JsonText::array(json),
+                    };
+                    wrap(
+                        data,
+                        Cut { omitted: omitted.total(), is_shortened, integers },
+                        hint.as_deref(),
+                    )
+                })
+            };
+            let integers = succeeded.large_integers(|index| format!("/succeeded/{index}"));
+            let wrapped = if succeeded.len() > 1 {
+                attempt(&integers)?
+            } else {
+                integers.as_many_as_fit(attempt)?
+            };
             if wrapped.is_some() {
                 return Ok(wrapped);
             }

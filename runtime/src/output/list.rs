@@ -2,7 +2,7 @@
 
 use super::items::{Item, Items, Pushed, Written};
 use super::wording::{self, Rest};
-use super::{Data, JsonText, Remarks, ReplyContext, Shaped, Success};
+use super::{Data, JsonText, LargeIntegers, Remarks, ReplyContext, Shaped, Success};
 use crate::contract::{Cursor, Failure, Paging};
 
 /// A text in an item is cut no shorter than this while the item could wait for the next page.
@@ -31,6 +31,7 @@ pub(crate) struct Source {
     /// The token of a page that starts at each item, if the source has such.
     pub tokens: Vec<String>,
     pub meta: Option<JsonText>,
+    pub meta_integers: LargeIntegers,
     pub remarks: Remarks,
     /// Why it could not be read to the end of the page.
     pub interrupted: Option<String>,
@@ -84,7 +85,19 @@ impl<S: Item> List<S> {
         loop {
             let hint = context.hint(&[self.items.hint(), of_source]);
             let wrap = |written| self.success(context, source, written, hint.as_deref());
-            if let Some(success) = self.items.enclose(context.max_bytes, wrap)? {
+            let attempt = |integers: &LargeIntegers| {
+                self.items
+                    .enclose(context.max_bytes, |written| wrap(written).with_integers(integers))
+            };
+            let mut integers = self.items.large_integers(|index| format!("/items/{index}"));
+            integers.add("/meta", &source.meta_integers);
+            // An item that can wait for the next page does so, rather than go without its digits.
+            let fitting = if self.consumed() > 1 {
+                attempt(&integers)?
+            } else {
+                integers.as_many_as_fit(attempt)?
+            };
+            if let Some(success) = fitting {
                 return Ok(success);
             }
             if !self.give_back_last() {

@@ -131,6 +131,7 @@ fn shape<'a>(
         let written = write_within(meta, context.max_bytes, Keep::Head)?;
         let whole =
             written.filter(|written| !written.is_shortened).ok_or_else(|| context.too_large())?;
+        source.meta_integers = whole.integers;
         source.meta = (whole.json != "null").then(|| JsonText::new(whole.json));
     }
     let holds_all = !context.contract.takes_window() && context.contract.paging() != Paging::Cursor;

@@ -4,10 +4,16 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Mutex};
 
 use serde::Serialize;
+use serde_json::{Map, Value};
 
-use super::json::write_within;
-use super::{ErrorReply, JsonText, Ran, Reply, ReplyContext, Success, wording};
+use super::items::{Encode, Items, Pushed};
+use super::json_text::{Measured, Object};
+use super::{
+    EXACT_INTEGERS, ErrorReply, JsonText, LargeIntegers, Ran, Reply, ReplyContext, Secrets,
+    Success, wording,
+};
 use crate::contract::Failure;
+use crate::contract::text::SECRET;
 use crate::sync::lock;
 
 /// Work in progress that can be looked at from another thread, such as a batch.
@@ -19,11 +25,63 @@ pub(crate) trait Partial: Send + Sync {
 pub(crate) enum Recovered {
     /// Enough for a success that says that it is not complete.
     Success(Box<Success>),
-    /// An account of what was done, to go with the failure.
-    Account(JsonText),
+    Account(Account),
 }
 
-impl Partial for JsonText {
+/// What was done, to go with a failure.
+#[derive(Clone, Debug)]
+pub(crate) struct Account {
+    json: JsonText,
+    /// Their pointers start at the facts of the error.
+    integers: LargeIntegers,
+}
+
+impl Account {
+    const POINTER: &str = "/partial";
+
+    pub(super) fn new(json: JsonText, integers: &LargeIntegers) -> Self {
+        Self { json, integers: integers.under(Self::POINTER) }
+    }
+
+    /// For the library's own values.
+    pub(super) fn of(value: &(impl Serialize + ?Sized)) -> Self {
+        Self { json: JsonText::of(value), integers: LargeIntegers::default() }
+    }
+
+    /// What the model reads. An error is only text, so no client rounds the integers in it.
+    pub(super) fn to_lines(&self) -> String {
+        wording::partial_line(self.json.as_str()) + self.note_on_integers()
+    }
+
+    pub(super) fn add_to(&self, facts: &mut Map<String, Value>) {
+        facts.insert("partial".into(), self.json.to_value().unwrap_or_default());
+        if let Some(integers) = self.integers.to_object().and_then(Object::into_value) {
+            facts.insert(EXACT_INTEGERS.into(), integers);
+        }
+    }
+
+    fn note_on_integers(&self) -> &'static str {
+        if self.integers.is_empty() { "" } else { wording::LARGE_INTEGERS_IN_PARTIAL }
+    }
+
+    fn redact(mut self, secrets: &Secrets) -> Self {
+        if !secrets.is_empty() && !self.integers.is_empty() {
+            let mut value = self.json.to_value().unwrap_or_default();
+            self.integers.restore(Self::POINTER, &mut value);
+            self.json = JsonText::of(&value);
+            self.integers.retain(|digits| secrets.redact(digits) != SECRET);
+        }
+        Self { json: secrets.redact_json(self.json), ..self }
+    }
+}
+
+impl Measured for Account {
+    fn size(&self) -> usize {
+        self.json.size() + self.note_on_integers().len()
+    }
+}
+
+impl Partial for Account {
     fn recover(&self, _: &ReplyContext, _: &Failure) -> Option<Recovered> {
         Some(Recovered::Account(self.clone()))
     }
@@ -52,7 +110,10 @@ impl ReplyContext {
 
     /// Offers the data of a success that came too late to count as one.
     pub(crate) fn offer_late_success(&self, success: Success) {
-        if let Some(data) = success.into_authors_data() {
+        let integers = success.integers.clone();
+        if let Some(mut data) = success.into_authors_data() {
+            integers.restore("/value", &mut data);
+            integers.restore("/items", &mut data);
             self.offer_partial_value(&data);
         }
     }
@@ -73,7 +134,7 @@ impl ReplyContext {
 
     fn error_with(&self, failure: Failure, ran: Ran, recovered: Option<Recovered>) -> Reply {
         let account = match recovered {
-            Some(Recovered::Account(account)) => Some(self.secrets.redact_json(account)),
+            Some(Recovered::Account(account)) => Some(account.redact(&self.secrets)),
             Some(Recovered::Success(_)) | None => None,
         };
         Reply::Error(ErrorReply::within(failure, ran, account, self.max_bytes, self.contract.keep))
@@ -85,11 +146,18 @@ impl ReplyContext {
         catch_unwind(AssertUnwindSafe(|| partial.recover(self, failure))).ok()?
     }
 
-    fn account_of(&self, value: &impl Serialize) -> JsonText {
-        match write_within(value, self.room_for_a_partial(), self.contract.keep) {
-            Ok(Some(written)) => JsonText::new(written.json),
-            Ok(None) | Err(_) => JsonText::of(wording::PARTIAL_TOO_LARGE),
+    fn account_of(&self, value: &dyn Encode) -> Account {
+        self.fitting_account_of(value).unwrap_or_else(|| Account::of(wording::PARTIAL_TOO_LARGE))
+    }
+
+    fn fitting_account_of(&self, value: &dyn Encode) -> Option<Account> {
+        let room = self.room_for_a_partial();
+        let mut items = Items::new(room, self.contract.keep, 0);
+        if items.push(value).ok()? != Pushed::Kept {
+            return None;
         }
+        let integers = items.large_integers(|_| String::new());
+        items.enclose(room, |written| Account::new(JsonText::new(written.json), &integers)).ok()?
     }
 }
 
@@ -99,6 +167,7 @@ mod tests {
 
     use super::*;
     use crate::contract::{Contract, OutputKind, Window};
+    use crate::output::{Json, ReturnedKind, ToolOutput};
 
     const VALUE: Contract = Contract::example(OutputKind::Value);
 
@@ -116,6 +185,16 @@ mod tests {
         context.set_partial_value(&json!({"tried": "hunter2"}));
         context.offer_partial_value(&"the output of a command");
         assert_eq!(partial_of(&context), json!({"tried": "[secret]"}));
+    }
+
+    #[test]
+    fn a_success_that_came_too_late_keeps_the_digits_of_a_wide_integer() {
+        let context = ReplyContext::example(&VALUE, Window::default());
+        let ReturnedKind::Value(shape) = Json::ERASE(Json((u64::MAX, u128::MAX))).0 else {
+            panic!("a `Json` is a value");
+        };
+        context.offer_late_success(shape(&context).unwrap());
+        assert_eq!(partial_of(&context), json!([u64::MAX, u128::MAX.to_string()]));
     }
 
     #[test]

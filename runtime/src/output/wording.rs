@@ -10,6 +10,18 @@ use crate::contract::{Code, Contract, Failure, Keep, Retry, Stage};
 
 pub(crate) const JOINED: &str = "JOINED: the same call was made before, so it was not run again.";
 
+/// A number that the model sends is rounded on its way too, and a string of digits is repaired.
+pub(super) const LARGE_INTEGERS: &str = "LARGE_INTEGERS: numbers past 2^53 may be shown rounded. Copy them from exact_integers, as strings.";
+
+pub(super) const LARGE_INTEGERS_NOT_ALL_LISTED: &str =
+    "LARGE_INTEGERS: numbers past 2^53 may be shown rounded. Trust only those in exact_integers.";
+
+pub(super) const DIGITS_CUT: &str = "TRUNCATED: not all exact digits fit.";
+
+/// Follows the `PARTIAL:` line of an error.
+pub(super) const LARGE_INTEGERS_IN_PARTIAL: &str =
+    "\nLARGE_INTEGERS: send numbers past 2^53 as strings, or they may be rounded.";
+
 /// How the caller gets what a reply leaves out.
 pub(super) enum Rest {
     Offset(u64),

@@ -1,6 +1,7 @@
 //! Each return type, whole and cut.
 
 mod heartbeats;
+mod large_integers;
 
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 

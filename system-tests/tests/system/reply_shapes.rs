@@ -119,6 +119,19 @@ fn line_breaks_in_raw_json_do_not_end_the_message() {
 }
 
 #[test]
+#[ignore = "needs Valkey or Redis: run .ci/valkey"]
+fn a_result_from_another_replica_keeps_the_digits_of_a_large_integer() {
+    let stage = Stage::with_redis();
+    let first = stage.serve("--shapes");
+    let second = stage.serve("--shapes");
+    let task = first.call("raw_later", json!({"json": "[1234567890123456789]"})).task();
+    let reply = second.result(&task);
+    reply.says("LARGE_INTEGERS:");
+    assert_eq!(reply.data()["complete"], true);
+    assert_eq!(reply.data()["exact_integers"], json!({"/value/0": "1234567890123456789"}));
+}
+
+#[test]
 fn media_blocks_follow_the_text() {
     let media = json!([
         {"type": "image", "data": "AAAA", "mimeType": "image/png"},
