@@ -24,7 +24,7 @@ macro_rules! detect {
     ($($method:ident($type:ty);)*) => {$(
         #[inline]
         fn $method<W: Write + ?Sized>(&mut self, writer: &mut W, value: $type) -> io::Result<()> {
-            *self.may_have_any |= value.abs_diff(0) > MAX_SAFE as _;
+            *self.may_have_any |= u128::from(value.abs_diff(0)) > MAX_SAFE;
             CompactFormatter.$method(writer, value)
         }
     )*};
