@@ -67,6 +67,7 @@ use proc_macro::TokenStream;
 /// | `name = ".."`, `title = ".."` | the name for models, and one for people |
 /// | `description = ".."` | the tool's text, in place of the doc comment |
 /// | `errors(rejected, remedy = "..")` | gives errors without a class this one, or `not_found`, `denied` or `unavailable`, and shows their text. `errors(internal)` keeps it for the log |
+/// | `plain` | sends text and media as they are: a few status lines, an empty line, the text, and no JSON. Media without it gets a warning, unless it says `plain = false` |
 /// | `returns = ".."`, `next = ".."` | what the reply holds, and what to call afterwards |
 /// | `rename_all = "camelCase"` | names the parameters by one of serde's rules |
 /// | `text(min_len = 1, max_len = 200)` | the lengths of each text parameter that has none |
@@ -97,9 +98,10 @@ use proc_macro::TokenStream;
 ///
 /// # Return type
 ///
-/// `Vec<T>`, `Page`, `Lazy`, `String`, `&str`, `Text`, `Json<T>`, `Batch`, `Media`, `Link`, a
-/// number, `bool` or `()`; rmcp's `Json<T>`, `CallToolResult` or `ContentBlock`; or a `Result` of
-/// one. The error converts into `Failure` or `Box<dyn Error>`; under `errors(..)`, `Display` is enough.
+/// `Vec<T>`, `Page`, `Lazy`, `String`, `&str`, `Text`, `Json<T>`, `Batch`, `Media`, `Link`,
+/// `(Text, Media)`, a number, `bool` or `()`; rmcp's `Json<T>`, `CallToolResult` or `ContentBlock`;
+/// or a `Result` of one.
+/// The error converts into `Failure` or `Box<dyn Error>`; under `errors(..)`, `Display` is enough.
 #[proc_macro_attribute]
 pub fn failure_first_tool(arguments: TokenStream, item: TokenStream) -> TokenStream {
     expand::tool(arguments.into(), item.into()).into()
@@ -134,8 +136,8 @@ pub fn failure_first_tool(arguments: TokenStream, item: TokenStream) -> TokenStr
 /// assert!(Tickets::tools(Tickets::default()).names().eq(["draw"]));
 /// ```
 ///
-/// `timeout(..)`, `truncate(..)`, `errors(..)`, `rename_all` and `text(..)` hold for all the tools.
-/// A tool's own keys win one by one, and a key that does not apply to a tool is passed over.
+/// `timeout(..)`, `truncate(..)`, `errors(..)`, `plain`, `rename_all` and `text(..)` hold for all the
+/// tools. A tool's own keys win one by one, and a key that does not apply to a tool is passed over.
 /// `effect` is never inherited.
 ///
 /// The block may be generic. What depends on a generic parameter is checked by `cargo build`, for

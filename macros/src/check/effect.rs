@@ -1,5 +1,7 @@
 //! `effect(..)`: what a tool changes.
 
+use proc_macro2::TokenStream;
+use quote::quote;
 use syn::Ident;
 use syn::ext::IdentExt;
 
@@ -8,7 +10,7 @@ use super::key::Key;
 use super::keys::Keys;
 use super::name::NAME;
 use super::verb::plainly_reads;
-use crate::checklist::Checklist;
+use crate::checklist::{Assertion, Checklist};
 use crate::syntax::{Entry, Location, Value, parse_entries, source_text};
 
 pub(super) const EFFECT: Key = Key::list("effect", "destructive");
@@ -111,18 +113,31 @@ fn stated_kind(entry: &Entry) -> Option<EffectKind> {
     EffectKind::from_word(&entry.name()).filter(|_| entry.as_bool() == Some(true))
 }
 
-/// Reports a tool without `effect(..)`.
-pub(super) fn report_missing(function: &Ident, suggested: EffectKind, checklist: &mut Checklist) {
+/// Reports a tool without `effect(..)`. The help has `plain` too if `proposes_plain`, a constant
+/// `bool` expression, holds.
+pub(super) fn report_missing(
+    function: &Ident,
+    suggested: EffectKind,
+    proposes_plain: Option<&TokenStream>,
+    checklist: &mut Checklist,
+) {
     let name = function.unraw();
-    let usage = Effect::placeholder(suggested).usage();
-    checklist.error(
-        Location::of(function),
+    let location = Location::of(function);
+    let message = |usage: &str| {
         format!(
             "`{name}` does not declare its effect\n\
              help: add `{usage}` to the attribute\n\
              note: read_only changes nothing, additive only adds, destructive may overwrite or delete"
-        ),
-    );
+        )
+    };
+    let usage = Effect::placeholder(suggested).usage();
+    let alone = message(&usage);
+    let Some(proposes_plain) = proposes_plain else {
+        return checklist.error(location, alone);
+    };
+    let with_plain = message(&format!("{usage}, plain"));
+    let call = quote!(error(if #proposes_plain { #with_plain } else { #alone }));
+    checklist.assert(Assertion::new(location, call));
 }
 
 /// Reads `effect(..)`. `suggested` stands in for a kind that is missing.

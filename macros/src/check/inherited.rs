@@ -6,6 +6,7 @@
 use super::errors::{ERRORS, ErrorsKeys};
 use super::key::Key;
 use super::keys::Keys;
+use super::plain::PLAIN;
 use super::timeout::{TIMEOUT, TimeoutKeys};
 use super::truncate::{TRUNCATE, TruncateKeys};
 use crate::checklist::Checklist;
@@ -17,6 +18,7 @@ pub(super) struct Inherited {
     pub timeout: Option<TimeoutKeys>,
     pub truncate: Option<TruncateKeys>,
     pub errors: Option<ErrorsKeys>,
+    pub plain: Option<bool>,
     /// Whether they name a generic parameter of the block.
     pub is_generic: bool,
 }
@@ -36,6 +38,7 @@ impl Inherited {
             timeout: TimeoutKeys::of_block(keys, some_tool_lacks(TIMEOUT), checklist),
             truncate: TruncateKeys::of_block(keys, some_tool_lacks(TRUNCATE), checklist),
             errors: ErrorsKeys::of_block(keys, some_tool_lacks(ERRORS), checklist),
+            plain: keys.switch(PLAIN, checklist),
             is_generic,
         }
     }

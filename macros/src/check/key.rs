@@ -17,6 +17,7 @@ pub(super) struct Key {
 #[derive(Clone, Copy, PartialEq)]
 enum ValueKind {
     Flag,
+    Switch,
     List,
     Number,
     String,
@@ -28,6 +29,11 @@ impl Key {
     /// A key without a value, such as `strict`.
     pub(super) const fn flag(name: &'static str) -> Self {
         Self { name, kind: ValueKind::Flag, sample: "" }
+    }
+
+    /// A flag that may also be given as `= true` or `= false`, such as `plain`.
+    pub(super) const fn switch(name: &'static str) -> Self {
+        Self { name, kind: ValueKind::Switch, sample: "" }
     }
 
     /// A key with keys of its own, such as `effect(read_only)`.
@@ -64,6 +70,10 @@ impl Key {
         self.kind == ValueKind::Flag
     }
 
+    pub(super) fn is_switch(self) -> bool {
+        self.kind == ValueKind::Switch
+    }
+
     /// Whether `entry` has this key's name, or a misspelling of it.
     pub(super) fn is_meant_by(self, entry: &Entry) -> bool {
         typo::nearest(&entry.name(), &[self.name], |name| name).is_some()
@@ -73,7 +83,7 @@ impl Key {
     pub(super) fn usage(self) -> String {
         let Self { name, kind, sample } = self;
         match kind {
-            ValueKind::Flag => name.to_owned(),
+            ValueKind::Flag | ValueKind::Switch => name.to_owned(),
             ValueKind::List => format!("{name}({sample})"),
             ValueKind::String => format!("{name} = \"{sample}\""),
             ValueKind::Number | ValueKind::Name | ValueKind::Any => format!("{name} = {sample}"),
@@ -84,6 +94,7 @@ impl Key {
     pub(super) fn accepts_syntax_of(self, value: &Value) -> bool {
         match self.kind {
             ValueKind::Flag => matches!(value, Value::Flag),
+            ValueKind::Switch => matches!(value, Value::Flag | Value::Expr(_)),
             ValueKind::List => matches!(value, Value::List(_)),
             ValueKind::Number | ValueKind::String | ValueKind::Name | ValueKind::Any => {
                 matches!(value, Value::Expr(_))
@@ -95,6 +106,7 @@ impl Key {
     pub(super) fn refuse_value(self, entry: &Entry, checklist: &mut Checklist) {
         let expected = match self.kind {
             ValueKind::Flag => "no value",
+            ValueKind::Switch => "no value, or `false`",
             ValueKind::List => "keys in parentheses",
             ValueKind::Number => "a number",
             ValueKind::String => "a string",
@@ -117,6 +129,7 @@ impl Key {
         };
         let unquoted = written.trim_matches('"');
         match self.kind {
+            ValueKind::Switch if unquoted == "false" => format!("{self} = false"),
             ValueKind::Number if unquoted.parse::<i64>().is_ok() => format!("{self} = {unquoted}"),
             ValueKind::String if written.starts_with('"') => format!("{self} = {written}"),
             ValueKind::Any if !written.is_empty() => format!("{self} = {written}"),

@@ -200,6 +200,16 @@ impl Keys {
         self.value(key, as_string, checklist)
     }
 
+    /// Whether the switch `key` is on, if it is written. One with a wrong value counts as off.
+    pub(super) fn switch(&self, key: Key, checklist: &mut Checklist) -> Option<bool> {
+        let entry = self.entry(key)?;
+        let is_on = entry.as_bool();
+        if is_on.is_none() && matches!(entry.value, Value::Expr(_)) {
+            key.refuse_value(entry, checklist);
+        }
+        Some(is_on == Some(true))
+    }
+
     /// The variant that `key = word` chooses.
     pub(super) fn chosen_value<T: Choice>(&self, key: Key, checklist: &mut Checklist) -> Option<T> {
         let expr = self.expr(key)?;
@@ -267,7 +277,8 @@ fn is_denied(key: Key, entry: &Entry) -> bool {
     let name = entry.name().to_lowercase();
     let has_prefix = |prefix: &&str| name.starts_with(prefix) && !key.name.starts_with(prefix);
     let is_false = entry.as_bool() == Some(false);
-    key.is_flag() && (is_false || ["no", "un", "open"].iter().any(has_prefix))
+    let is_negated = ["no", "un", "open"].iter().any(has_prefix);
+    if key.is_switch() { is_negated } else { key.is_flag() && (is_false || is_negated) }
 }
 
 fn refuse_denial(key: Key, entry: &Entry, checklist: &mut Checklist) {

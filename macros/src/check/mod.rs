@@ -20,6 +20,7 @@ mod limits;
 mod listing;
 mod name;
 mod parameter;
+mod plain;
 mod rename_rule;
 mod return_type;
 mod rmcp_keys;

@@ -116,7 +116,7 @@ pub(super) fn assert_returnable(
 }
 
 /// A constant `bool` expression: the answer to one of the runtime's questions about `ty`.
-fn ask(question: &str, ty: &TokenStream, runtime: &RuntimePath) -> TokenStream {
+pub(super) fn ask(question: &str, ty: &TokenStream, runtime: &RuntimePath) -> TokenStream {
     let question = format_ident!("{question}");
     quote!(<#runtime::QuestionProbe<#runtime::#question, #ty>>::HOLDS)
 }

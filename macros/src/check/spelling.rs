@@ -56,6 +56,18 @@ pub(super) fn may_be_content_list(ty: &Type) -> bool {
     }
 }
 
+/// Whether a success type may be one that `plain` applies to.
+pub(super) fn may_be_text_or_media(ty: &Type) -> bool {
+    let is_reference = matches!(ungroup_type(ty), Type::Reference(_));
+    is_reference || is_named("String", ty) || is_named("Text", ty) || may_have_media(ty)
+}
+
+/// Whether a success type may be a `Media`, or a text with one.
+pub(super) fn may_have_media(ty: &Type) -> bool {
+    let is_pair = matches!(ungroup_type(ty), Type::Tuple(tuple) if tuple.elems.len() == 2);
+    is_pair || is_named("Media", ty) || may_be_alias(ty)
+}
+
 /// Whether a type has a name, other than those of the usual outputs.
 fn may_be_alias(ty: &Type) -> bool {
     const OUTPUTS: [&str; 8] = ["Vec", "Page", "Lazy", "String", "Text", "Json", "Batch", "Media"];

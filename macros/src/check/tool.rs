@@ -17,6 +17,7 @@ use super::limits::{BREAKER, Limits, MAX_RUNNING, RATE, limits};
 use super::listing::{DESCRIPTION, ICONS, Listing, META, listing};
 use super::name::{NAME, tool_name};
 use super::parameter::RENAME_ALL;
+use super::plain::{PLAIN, Undecided, plain};
 use super::return_type::{assert_returnable, conversion};
 use super::rmcp_keys::RmcpKeys;
 use super::runtime_path::CRATE;
@@ -37,6 +38,7 @@ const TOOL_KEYS: &[Key] = &[
     TIMEOUT,
     TRUNCATE,
     ERRORS,
+    PLAIN,
     NAME,
     TITLE,
     DESCRIPTION,
@@ -65,6 +67,7 @@ pub(crate) struct Tool {
     pub returns: Option<Expr>,
     pub next: Option<Expr>,
     pub strict: bool,
+    pub plain: bool,
     pub effect: Effect,
     pub timeout: Timeout,
     pub truncate: Truncate,
@@ -112,10 +115,16 @@ pub(crate) fn tool(
     if !keys.has(DESCRIPTION) {
         require_doc(&doc, &signature, checklist);
     }
-    if !keys.has(EFFECT) {
-        effect::report_missing(name, suggested_effect, checklist);
-    }
-    require_keys(&keys, scope, &signature, looks_like_list, &contract, checklist);
+    let plain = plain(&keys, scope.inherited.plain, checklist);
+    let undecided = match return_type {
+        ReturnType::Type(_, ty) if plain.is_none() && signature.return_type.is_some() => {
+            Undecided::of(ty, scope, &runtime)
+        }
+        _ => None,
+    };
+    let suggestions =
+        Suggestions { effect: suggested_effect, looks_like_list, undecided, contract };
+    require_keys(&keys, scope, &signature, suggestions, checklist);
     for parameter in &signature.parameters {
         assert_agrees_with_paging(&parameter.field, checklist);
     }
@@ -137,6 +146,7 @@ pub(crate) fn tool(
         next: text(&keys, NEXT, checklist),
         name: tool_name(&keys, &signature.function, checklist),
         strict: keys.has(STRICT),
+        plain: plain == Some(true),
         timeout: timeout(&keys, inherited.timeout.as_ref(), &signature, checklist),
         truncate: truncate(&keys, inherited.truncate.as_ref(), truncated, checklist),
         limits: limits(&keys, checklist),
@@ -191,25 +201,46 @@ fn require_doc(doc: &Doc, signature: &Signature, checklist: &mut Checklist) {
     }
 }
 
-/// Reports a missing `timeout` or `truncate`. `contract` is an `Option<&Contract>` expression.
+/// What the help for a missing key goes by.
+struct Suggestions {
+    effect: EffectKind,
+    looks_like_list: bool,
+    undecided: Option<Undecided>,
+    /// An `Option<&Contract>` expression.
+    contract: TokenStream,
+}
+
+/// Reports a missing `effect`, `timeout` or `truncate`. The help for `truncate`, or else that for
+/// `effect`, proposes `plain` too. With neither, media that lacks it gets a warning.
 fn require_keys(
     keys: &Keys,
     scope: &Scope,
     signature: &Signature,
-    looks_like_list: bool,
-    contract: &TokenStream,
+    suggestions: Suggestions,
     checklist: &mut Checklist,
 ) {
     let name = signature.function.unraw().to_string();
     let location = Location::of(&signature.function);
+    let Suggestions { effect, looks_like_list, undecided, contract } = suggestions;
+    let lacks_truncate = !keys.has(TRUNCATE) && scope.inherited.truncate.is_none();
+    let proposes_plain = undecided.as_ref().map(|undecided| &undecided.is_text_or_media);
+    if !keys.has(EFFECT) {
+        let proposes_plain = if lacks_truncate { None } else { proposes_plain };
+        effect::report_missing(&signature.function, effect, proposes_plain, checklist);
+    }
     if !keys.has(TIMEOUT) && scope.inherited.timeout.is_none() {
         let is_async = signature.is_async;
         let call = quote!(missing_timeout(#name, #is_async, #contract));
         checklist.assert(Assertion::new(location, call));
     }
-    if !keys.has(TRUNCATE) && scope.inherited.truncate.is_none() {
-        let call = quote!(missing_truncate(#name, #looks_like_list, #contract));
+    if lacks_truncate {
+        let proposes_plain = proposes_plain.cloned().unwrap_or_else(|| quote!(false));
+        let call = quote!(missing_truncate(#name, #looks_like_list, #proposes_plain, #contract));
         checklist.assert(Assertion::new(location, call));
+    } else if keys.has(EFFECT)
+        && let Some(undecided) = undecided
+    {
+        undecided.warn_of_media(checklist);
     }
 }
 

@@ -9,6 +9,7 @@ use super::inherited::Inherited;
 use super::key::Key;
 use super::keys::Keys;
 use super::parameter::RENAME_ALL;
+use super::plain::PLAIN;
 use super::runtime_path::CRATE;
 use super::text_lengths::TEXT;
 use super::timeout::TIMEOUT;
@@ -19,7 +20,8 @@ use crate::syntax::attribute::{FAILURE_FIRST_TOOL, cfgs};
 use crate::syntax::{Entry, Function, ImplBlock, Location, parse_entries, ungroup_expr};
 
 const COLLECTOR: Key = Key::name("collector", "more_tools");
-const TOOLBOX_KEYS: &[Key] = &[TIMEOUT, TRUNCATE, ERRORS, RENAME_ALL, TEXT, COLLECTOR, CRATE];
+const TOOLBOX_KEYS: &[Key] =
+    &[TIMEOUT, TRUNCATE, ERRORS, PLAIN, RENAME_ALL, TEXT, COLLECTOR, CRATE];
 
 pub(crate) struct Toolbox {
     pub runtime: RuntimePath,

@@ -13,7 +13,7 @@ use crate::check::{
 
 /// The `Contract` expression. `output` is the qualified path with the return type's `OUTPUT`.
 pub(super) fn contract(tool: &Tool, fields: &[FieldCode], output: &TokenStream) -> TokenStream {
-    let Tool { runtime, name, doc, strict, effect, truncate, limits, listing, .. } = tool;
+    let Tool { runtime, name, doc, strict, plain, effect, truncate, limits, listing, .. } = tool;
     let description = option(listing.description.as_ref());
     let title = option(tool.title.as_ref());
     let returns = option(tool.returns.as_ref());
@@ -44,6 +44,7 @@ pub(super) fn contract(tool: &Tool, fields: &[FieldCode], output: &TokenStream) 
             returns: #returns,
             next: #next,
             strict: #strict,
+            plain: #plain,
             effect: #effect_kind,
             idempotent: #idempotent,
             closed_world: #closed_world,

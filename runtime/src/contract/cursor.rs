@@ -9,11 +9,14 @@ pub(crate) const MAX_OFFSET: u64 = (1 << 53) - 1;
 /// More items than any upstream gives at once, so that a forged cursor cannot ask for millions.
 const MAX_PAGE: usize = 1_000_000;
 
+/// More bytes than any upstream page of text has.
+const MAX_SKIP: usize = 1 << 30;
+
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Cursor {
     /// `None` for the first page.
     pub token: Option<String>,
-    /// Items of the upstream page that earlier replies gave.
+    /// Items, or bytes of text, of the upstream page that earlier replies gave.
     pub skip: usize,
     /// The size of the upstream page, if it was cut. Asking for the same size again gives the same
     /// page and the same next token.
@@ -50,8 +53,18 @@ impl Cursor {
             token: parts.next().map(str::to_owned),
             call: u32::from_be_bytes(*call),
         };
-        let is_in_range = offset <= MAX_OFFSET && cursor.skip.max(cursor.page) <= MAX_PAGE;
+        let is_in_range =
+            offset <= MAX_OFFSET && cursor.skip <= MAX_SKIP && cursor.page <= MAX_PAGE;
         is_in_range.then_some((cursor, offset))
+    }
+
+    /// The cursor for the upstream page at `token`, past its first `skip` items or bytes. `None` if
+    /// that is this page: a source that names it as the next would keep the caller here for ever.
+    pub(crate) fn moved_to(&self, token: &str, skip: usize) -> Option<Self> {
+        if self.token.as_deref() == Some(token) {
+            return None;
+        }
+        Some(Self { token: Some(token.to_owned()), skip, page: 0, call: self.call })
     }
 
     /// FNV-1a. It catches a cursor that was made up or miscopied, and is no signature.

@@ -52,11 +52,7 @@ impl Contract {
             Paging::Offset => {
                 self.is_read_only() && (self.output.is_list() || self.is_head_kept_text())
             }
-            Paging::Cursor => {
-                self.is_read_only()
-                    && self.takes_window()
-                    && matches!(self.output.kind, OutputKind::Page)
-            }
+            Paging::Cursor => self.is_read_only() && self.can_pass_cursor(),
         }
     }
 }

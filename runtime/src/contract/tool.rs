@@ -16,6 +16,8 @@ pub struct Contract {
     pub returns: Option<&'static str>,
     pub next: Option<&'static str>,
     pub strict: bool,
+    /// The key as the tool or its toolbox has it. The method `is_plain` says whether it applies.
+    pub plain: bool,
     pub effect: Effect,
     pub idempotent: bool,
     pub closed_world: bool,
@@ -122,6 +124,10 @@ impl Output {
     pub(crate) const fn is_list(&self) -> bool {
         matches!(self.kind, OutputKind::List | OutputKind::Page)
     }
+
+    pub(crate) const fn is_text_or_media(&self) -> bool {
+        matches!(self.kind, OutputKind::Text | OutputKind::Media)
+    }
 }
 
 impl Contract {
@@ -131,6 +137,11 @@ impl Contract {
 
     pub(crate) const fn is_safe_to_repeat(&self) -> bool {
         self.is_read_only() || self.idempotent
+    }
+
+    /// Whether a success is sent as lines and raw text, and not as a JSON object.
+    pub(crate) const fn is_plain(&self) -> bool {
+        self.plain && self.output.is_text_or_media()
     }
 
     pub(crate) const fn is_task(&self) -> bool {
@@ -157,6 +168,12 @@ impl Contract {
             }
             None => Paging::None,
         }
+    }
+
+    /// Whether the body can be given an upstream's token, and can return the next.
+    pub(crate) const fn can_pass_cursor(&self) -> bool {
+        let is_page = matches!(self.output.kind, OutputKind::Page);
+        self.takes_window() && (is_page || self.is_head_kept_text())
     }
 
     pub(crate) const fn takes_window(&self) -> bool {
@@ -190,6 +207,7 @@ impl Contract {
             returns: None,
             next: None,
             strict: false,
+            plain: false,
             effect: Effect::ReadOnly,
             idempotent: false,
             closed_world: false,

@@ -66,7 +66,8 @@ impl Window {
         }
     }
 
-    /// The token that [`Page::next`](crate::Page::next) was given, or `None` for the first page.
+    /// The token that [`Page::next`](crate::Page::next) or [`Text::next`](crate::Text::next) was
+    /// given, or `None` for the first page.
     pub fn cursor(&self) -> Option<&str> {
         self.cursor.as_ref()?.token.as_deref()
     }

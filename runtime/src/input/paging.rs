@@ -29,13 +29,20 @@ pub(super) fn parameters(contract: &Contract) -> Vec<Field> {
     match contract.paging() {
         Paging::None => {}
         Paging::Offset => {
-            let doc = if is_list { wording::ITEM_OFFSET } else { wording::BYTE_OFFSET };
+            let doc = if is_list {
+                wording::ITEM_OFFSET
+            } else if contract.is_plain() {
+                wording::PLAIN_OFFSET
+            } else {
+                wording::BYTE_OFFSET
+            };
             let bounds = Bounds::between(0, MAX_OFFSET.into());
             parameters.push(Field::new(OFFSET, doc, <Option<u64>>::SHAPE, bounds));
         }
         Paging::Cursor => {
+            let doc = if contract.is_plain() { wording::PLAIN_CURSOR } else { wording::CURSOR };
             let bounds = Bounds::between(0, MAX_CURSOR_LENGTH);
-            parameters.push(Field::new(CURSOR, wording::CURSOR, <Option<String>>::SHAPE, bounds));
+            parameters.push(Field::new(CURSOR, doc, <Option<String>>::SHAPE, bounds));
         }
     }
     parameters

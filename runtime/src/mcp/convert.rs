@@ -15,6 +15,12 @@ use crate::output::{Block, Reply, Secrets};
 use crate::schema::BoundKeywords;
 use crate::work::{panics, redact_failure};
 
+/// Claude Code saves a result of more characters to a file, unless its tool asks for a higher limit.
+const DEFAULT_RESULT_CHARS: usize = 50_000;
+
+/// The highest limit that it grants.
+const MAX_RESULT_CHARS: usize = 500_000;
+
 /// What a server puts in its tool list.
 #[derive(Clone, Copy)]
 pub(super) struct ListOptions {
@@ -32,11 +38,16 @@ pub(super) fn tool(listed: &ListedTool, options: ListOptions) -> Tool {
         .open_world(!contract.closed_world);
     let mut tool =
         Tool::new(listed.name().to_owned(), listed.description(), listing.input_schema.clone())
-            .with_raw_output_schema(listing.output_schema.clone())
             .with_annotations(annotations);
+    tool.output_schema = listing.output_schema.clone();
     tool.title = contract.title.map(str::to_owned);
     tool.icons = listed.icons().and_then(|icons| Vec::deserialize(icons).ok());
     tool.meta = listed.meta().and_then(Value::as_object).cloned().map(MetaObject);
+    if contract.max_bytes > DEFAULT_RESULT_CHARS {
+        let meta = &mut tool.meta.get_or_insert_default().0;
+        let chars = contract.max_bytes.min(MAX_RESULT_CHARS);
+        meta.entry("anthropic/maxResultSizeChars").or_insert(chars.into());
+    }
     if options.has_contract_meta && !listed.is_built_in() {
         let meta = &mut tool.meta.get_or_insert_default().0;
         meta.insert("failure-first/contract".to_owned(), listing.contract_meta.clone());
@@ -44,7 +55,7 @@ pub(super) fn tool(listed: &ListedTool, options: ListOptions) -> Tool {
     tool
 }
 
-/// What a plain tool's annotations say, with the protocol's defaults.
+/// What an rmcp tool's annotations say, with the protocol's defaults.
 pub(super) fn effect_of(tool: &Tool) -> Effect {
     match &tool.annotations {
         Some(hints) if hints.read_only_hint == Some(true) => Effect::ReadOnly,
@@ -59,7 +70,11 @@ pub(super) fn result(reply: &Reply) -> CallToolResult {
             let mut content = vec![ContentBlock::text(success.to_text())];
             content.extend(success.blocks().iter().cloned().map(block));
             let mut result = CallToolResult::success(content);
-            result.structured_content = success.to_value();
+            if success.is_plain {
+                result.meta = success.to_facts().map(|facts| meta("failure-first/reply", facts));
+            } else {
+                result.structured_content = success.to_value();
+            }
             result
         }
         Reply::Error(error) => {

@@ -10,7 +10,7 @@ use rmcp::model::{
     InputRequiredResult,
 };
 
-use crate::output::{Json, ToolOutput};
+use crate::output::{Json, Link, Media, Text, ToolOutput};
 
 /// A question to which the answer for `T` is yes.
 pub trait Question<T> {}
@@ -63,3 +63,24 @@ pub struct IsContentList;
 
 impl Question<Vec<ContentBlock>> for IsContentList {}
 impl<E> Question<Result<Vec<ContentBlock>, E>> for IsContentList {}
+
+/// Can `plain` apply to it?
+pub struct IsTextOrMedia;
+
+impl Question<String> for IsTextOrMedia {}
+impl Question<&str> for IsTextOrMedia {}
+impl Question<Text> for IsTextOrMedia {}
+impl Question<Media> for IsTextOrMedia {}
+impl Question<Link> for IsTextOrMedia {}
+impl Question<CallToolResult> for IsTextOrMedia {}
+impl Question<ContentBlock> for IsTextOrMedia {}
+impl<T, M> Question<(T, M)> for IsTextOrMedia where (T, M): ToolOutput {}
+impl<T, E> Question<Result<T, E>> for IsTextOrMedia where Self: Question<T> {}
+
+/// Does it hold a `Media`? A `Link` by itself is whole in the envelope, so it does not count.
+pub struct HasMedia;
+
+impl Question<Media> for HasMedia {}
+impl<T: Into<Text>> Question<(T, Media)> for HasMedia {}
+impl<T: Into<Text>> Question<(T, Option<Media>)> for HasMedia {}
+impl<T, E> Question<Result<T, E>> for HasMedia where Self: Question<T> {}

@@ -9,6 +9,7 @@ use rmcp::model::{
 };
 
 use super::connection::{Connection, caller_of, input_required};
+use super::revision::Revision;
 use super::sent_arguments::SentArguments;
 use super::wrapped::{Handler, find_tool, is_first_page};
 use super::{McpResult, RequestContext, Server, convert, native_tasks};
@@ -60,6 +61,7 @@ pub(super) async fn call(
 ) -> McpResult<CallToolResponse> {
     let started = Instant::now();
     let name = request.name.clone();
+    let revision = Revision::of(&context);
     let to_result = result_writer(&mut context);
     let reply = match convert::catch_panic(&name, route(server, request, context)).await {
         Ok(Ok(Answered::Ours(Answer::Reply(reply)))) => reply,
@@ -81,7 +83,7 @@ pub(super) async fn call(
         }
     };
     log::call(&name, reply.code(), started.elapsed());
-    Ok(to_result(&reply).into())
+    Ok(revision.result(reply, to_result).into())
 }
 
 /// Gives the call to the dispatcher, unless only a wrapped handler can have the tool.

@@ -10,7 +10,7 @@ use crate::contract::text::and_more;
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Adjustments {
     pub(super) defaults: Option<JsonText>,
-    pub(super) repaired: Option<JsonText>,
+    pub repaired: Option<JsonText>,
 }
 
 impl Adjustments {

@@ -1,21 +1,16 @@
 //! A result that its author put together in the protocol's terms: text, a value and media at once.
-//!
-//! The text is cut and paged like any other. The value and the media are *attachments*, which come
-//! whole with its first page, or not at all.
 
 use serde_json::Value;
 
+use super::attached::{Attached, is_first_page, left_out_sentence, whole_reply};
 use super::json::write_within;
-use super::shorten::size;
 use super::success::Attachments;
 use super::{
-    Block, JsonText, ReplyContext, Returned, Shaped, Success, Text, content_wording, schema_of,
+    Block, JsonText, ReplyContext, Returned, Shaped, Success, Text, content_wording, media_type,
+    schema_of,
 };
 use crate::contract::text::sentence;
 use crate::contract::{Errors, Failure, Output, OutputKind};
-
-/// What the members around a cut text take, at a guess.
-const ENVELOPE_BYTES: usize = 250;
 
 #[derive(Default)]
 pub(crate) struct Content {
@@ -36,12 +31,18 @@ impl Content {
     }
 
     fn shape(mut self, context: &ReplyContext) -> Shaped {
-        self.drop_copies_of_value();
+        if context.contract.is_plain() {
+            self.move_value_into_text();
+        } else {
+            self.drop_copies_of_value();
+        }
         if self.is_error {
             return Err(self.into_failure(context));
         }
-        let is_first_page = context.window.offset == 0 || context.contract.takes_window();
-        if is_first_page && let Some(whole) = self.whole(context)? {
+        media_type::correct(&mut self.blocks)?;
+        if is_first_page(context)
+            && let Some(whole) = self.whole(context)?
+        {
             return Ok(whole);
         }
 
@@ -52,18 +53,22 @@ impl Content {
         } else {
             Text::new(self.texts.join("\n"))
         };
-        if !is_first_page {
-            return text.shape(context);
-        }
-        self.first_page(&text, value, context)
+        Attached { value, blocks: self.blocks, left_out: self.left_out }.shape(&text, context)
     }
 
     /// The protocol asks for structured content to be repeated as text. A reply has it once.
     fn drop_copies_of_value(&mut self) {
         if let Some(value) = &self.value {
-            let is_copy =
-                |text: &str| serde_json::from_str(text).is_ok_and(|copy: Value| copy == *value);
-            self.texts.retain(|text| !is_copy(text));
+            self.texts.retain(|text| !is_copy(text, value));
+        }
+    }
+
+    /// A plain reply has no other place for it. A copy that the author wrote stays as it is.
+    fn move_value_into_text(&mut self) {
+        if let Some(value) = self.value.take()
+            && !self.texts.iter().any(|text| is_copy(text, &value))
+        {
+            self.texts.push(value.to_string());
         }
     }
 
@@ -94,37 +99,7 @@ impl Content {
             return Ok(None);
         }
         let attachments = Attachments { value, blocks: self.blocks.clone() };
-        let reply = attach(&Text::new(self.texts.join("\n")), &attachments, &[], context);
-        Ok(reply.ok().filter(|reply| reply.is_complete))
-    }
-
-    /// The start of `text`, with the blocks that leave it up to half of the reply.
-    fn first_page(
-        mut self,
-        text: &Text,
-        value: Option<JsonText>,
-        context: &ReplyContext,
-    ) -> Shaped {
-        let half = context.max_bytes / 2;
-        let for_text = size(text.as_str(), half).min(half) + ENVELOPE_BYTES;
-        let mut attachments = Attachments { value, blocks: Vec::new() };
-        let mut room = context.max_bytes.saturating_sub(for_text + attachments.size());
-        for block in self.blocks {
-            if let Some(rest) = room.checked_sub(block.size_with_summary()) {
-                room = rest;
-                attachments.blocks.push(block);
-            } else {
-                self.left_out.push(content_wording::block(&block));
-            }
-        }
-        // A hint or a long notice may take more than was guessed.
-        loop {
-            let reply = attach(text, &attachments, &self.left_out, context);
-            match attachments.blocks.pop() {
-                Some(last) if reply.is_err() => self.left_out.push(content_wording::block(&last)),
-                _ => return reply,
-            }
-        }
+        Ok(whole_reply(&Text::new(self.texts.join("\n")), &attachments, context))
     }
 
     /// Its author wrote the text for the model, so it is shown whatever `errors(..)` says.
@@ -147,24 +122,6 @@ impl Content {
     }
 }
 
-/// A page of `text` in the room that the attachments leave it. Its notice names what is `left_out`.
-fn attach(
-    text: &Text,
-    attachments: &Attachments,
-    left_out: &[String],
-    context: &ReplyContext,
-) -> Shaped {
-    let max_bytes = context.max_bytes.saturating_sub(attachments.size());
-    let left_out = left_out_sentence(left_out, context);
-    let page = text.shape_within(max_bytes, left_out.as_deref(), context)?;
-    Ok(Success { attachments: attachments.clone(), ..page })
-}
-
-fn left_out_sentence(left_out: &[String], context: &ReplyContext) -> Option<String> {
-    if left_out.is_empty() {
-        return None;
-    }
-    let names: Vec<_> =
-        left_out.iter().map(|name| context.secrets.redact(name).into_owned()).collect();
-    Some(content_wording::left_out(&names, context.room_for_a_remark() / 2))
+fn is_copy(text: &str, value: &Value) -> bool {
+    serde_json::from_str(text).is_ok_and(|copy: Value| copy == *value)
 }

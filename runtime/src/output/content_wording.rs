@@ -1,7 +1,8 @@
-//! What a reply says about [`Content`](super::Content) that it cannot carry as it is.
+//! What a reply says about media and other [`Content`](super::Content) that it cannot carry as it is.
 
 use super::Block;
 use crate::contract::text::{count, one_line};
+use crate::contract::{Code, Failure};
 
 /// The remedy for a request that was refused, where the author gave none.
 pub(crate) const CORRECT_AND_RETRY: &str = "Correct the request, then retry.";
@@ -39,4 +40,31 @@ pub(super) fn block(block: &Block) -> String {
 pub(super) fn left_out(blocks: &[String], max: usize) -> String {
     let names = blocks.join(", ");
     format!("{} left out ({}).", count(blocks.len(), "block"), one_line(&names, max))
+}
+
+/// The notice for a client that takes no audio. It goes on with the `earlier` one.
+pub(super) fn audio_left_out(earlier: Option<&str>) -> String {
+    let notice = "TRUNCATED: the audio is left out, as this client cannot take it.";
+    match earlier {
+        Some(earlier) => format!("{notice} {}", earlier.trim_start_matches("TRUNCATED: ")),
+        None => notice.to_owned(),
+    }
+}
+
+pub(super) fn no_bytes(mime_type: &str) -> Failure {
+    invalid_media(mime_type, "has no bytes")
+}
+
+pub(super) fn not_base64(mime_type: &str) -> Failure {
+    invalid_media(mime_type, "is not in base64")
+}
+
+pub(super) fn not_an_image(mime_type: &str) -> Failure {
+    invalid_media(mime_type, "has bytes that are no such image")
+}
+
+fn invalid_media(mime_type: &str, fault: &str) -> Failure {
+    let cause = format!("the {} in the result {fault}", one_line(mime_type, 60));
+    let remedy = "Tell the user, and give them the incident id.";
+    Failure::new(Code::OutputInvalid, cause.clone(), remedy).logging(cause)
 }

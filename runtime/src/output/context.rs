@@ -3,8 +3,9 @@
 use std::sync::Mutex;
 
 use super::partial::PartialSlot;
-use super::shorten::{head_end, size};
+use super::shorten::Encoding;
 use super::{Adjustments, Data, JOINED_BYTES, Remarks, Secrets, Success, wording};
+use crate::contract::text::one_line;
 use crate::contract::{Contract, Failure, Window};
 use crate::sync::lock;
 
@@ -47,6 +48,11 @@ impl ReplyContext {
         *lock(&self.hint) = Some(hint);
     }
 
+    /// How the text that the tool returns is written.
+    pub(super) fn encoding(&self) -> Encoding {
+        if self.contract.is_plain() { Encoding::Raw } else { Encoding::Json }
+    }
+
     /// A success with this call's adjustments.
     pub(super) fn success(
         &self,
@@ -55,6 +61,7 @@ impl ReplyContext {
         hint: Option<&str>,
     ) -> Success {
         Success {
+            is_plain: self.contract.is_plain(),
             hint: hint.map(str::to_owned),
             adjustments: self.adjustments.clone(),
             ..Success::new(notice, data)
@@ -71,10 +78,13 @@ impl ReplyContext {
         }
         let hint = self.secrets.redact(&hint);
         let room = self.room_for_a_remark();
-        if size(&hint, room) <= room {
+        if self.contract.is_plain() {
+            return Some(one_line(&hint, room).into_owned());
+        }
+        if Encoding::Json.size(&hint, room) <= room {
             return Some(hint.into_owned());
         }
-        Some(format!("{}...", &hint[..head_end(&hint, room - "...".len())]))
+        Some(format!("{}...", &hint[..Encoding::Json.head_end(&hint, room - "...".len())]))
     }
 
     /// The sentence for a source that says that it left something out.

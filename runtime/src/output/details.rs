@@ -1,6 +1,6 @@
 //! Cutting the details of a failure: the text that an author gave to `Failure::with_details`.
 
-use super::shorten::excess;
+use super::shorten::Encoding;
 use super::wording::{self, MAX_MARKER};
 use crate::contract::text::MAX_SENTENCE;
 use crate::contract::{Failure, Keep};
@@ -10,11 +10,11 @@ pub(super) const DEFAULT_MAX_BYTES: usize = 2_000;
 
 /// At most `room` bytes of `details`, with a marker where any are missing. If the marker itself
 /// has no room, it is all that is left.
-pub(super) fn cut(details: String, room: usize, keep: Keep) -> String {
+pub(super) fn cut(details: String, room: usize, keep: Keep, encoding: Encoding) -> String {
     if details.len() <= room.max(MAX_MARKER) {
         return details;
     }
-    let cut = excess(&details, room.saturating_sub(MAX_MARKER), keep);
+    let cut = encoding.excess(&details, room.saturating_sub(MAX_MARKER), keep);
     let marker = wording::marker(source_len(&details[cut.clone()]));
     [&details[..cut.start], &marker, &details[cut.end..]].concat()
 }
@@ -32,14 +32,14 @@ fn source_len(text: &str) -> u64 {
 pub(crate) fn move_into_cause(failure: &mut Failure, keep: Keep) {
     let Some(details) = failure.inner.details.take() else { return };
     let cause = wording::before_inline_details(failure.cause());
-    let details = cut(details, MAX_SENTENCE.saturating_sub(cause.len()), keep);
+    let details = cut(details, MAX_SENTENCE.saturating_sub(cause.len()), keep, Encoding::Json);
     failure.inner.fault.message = cause + &details;
 }
 
 /// What to put after `message` to show the details, where the reply is a protocol error.
 pub(crate) fn after_message(message: &str, details: String) -> String {
     let room = DEFAULT_MAX_BYTES.saturating_sub(message.len() + wording::DETAILS.len());
-    [wording::DETAILS, &cut(details, room, Keep::Ends)].concat()
+    [wording::DETAILS, &cut(details, room, Keep::Ends, Encoding::Json)].concat()
 }
 
 #[cfg(test)]
@@ -49,13 +49,16 @@ mod tests {
     #[test]
     fn a_gap_that_is_cut_out_is_counted_in_the_new_marker() {
         let details = format!("{}{}{}", "a".repeat(50), wording::marker(1_000), "b".repeat(50));
-        assert_eq!(cut(details, MAX_MARKER + 4, Keep::Ends), "aa[...1096 bytes cut...]bb");
+        assert_eq!(
+            cut(details, MAX_MARKER + 4, Keep::Ends, Encoding::Json),
+            "aa[...1096 bytes cut...]bb"
+        );
     }
 
     #[test]
     fn without_room_only_the_marker_is_left() {
         for keep in [Keep::Head, Keep::Tail, Keep::Ends] {
-            assert_eq!(cut("é\n".repeat(100), 0, keep), "[...300 bytes cut...]");
+            assert_eq!(cut("é\n".repeat(100), 0, keep, Encoding::Json), "[...300 bytes cut...]");
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use serde_json::{Map, Value, json};
 
+use super::shorten::Encoding;
 use super::{JsonText, details, wording};
 use crate::contract::{Code, Contract, Failure, Fault, Keep, Retry};
 
@@ -51,7 +52,7 @@ impl Ran {
 impl ErrorReply {
     /// For a failure that no tool's `truncate` applies to.
     pub(crate) fn new(failure: Failure, ran: Ran, partial: Option<JsonText>) -> Self {
-        Self::within(failure, ran, partial, details::DEFAULT_MAX_BYTES, Keep::Ends)
+        Self::within(failure, ran, partial, details::DEFAULT_MAX_BYTES, Keep::Ends, Encoding::Json)
     }
 
     /// The failure's details get the room that the library's lines leave of `max_bytes`.
@@ -61,10 +62,11 @@ impl ErrorReply {
         partial: Option<JsonText>,
         max_bytes: usize,
         keep: Keep,
+        encoding: Encoding,
     ) -> Self {
         let details = failure.inner.details.take().map(|details| {
             let used = text(&failure, ran, partial.as_ref()).len() + wording::DETAILS.len();
-            details::cut(details, max_bytes.saturating_sub(used), keep)
+            details::cut(details, max_bytes.saturating_sub(used), keep, encoding)
         });
         Self { content: Content::Failure { failure, ran, partial }, is_joined: false, details }
     }

@@ -82,6 +82,10 @@ impl<'a> Object<'a> {
         }
     }
 
+    pub(super) fn remove(&mut self, name: &str) {
+        self.members.retain(|(other, _)| *other != name);
+    }
+
     pub(super) fn to_text(&self) -> JsonText {
         let long_members = self.members.iter().map(|(_, member)| match member {
             Member::Text(text) => text.len(),

@@ -1,18 +1,23 @@
-//! Images, audio and links, which travel as content blocks beside the JSON of a reply.
+//! Images, audio and links, which travel as content blocks beside the text of a reply.
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 
-use super::{Block, Data, ReplyContext, Returned, Shaped, ToolOutput};
+use super::attached::{Attached, is_first_page, whole_reply};
+use super::success::Attachments;
+use super::{Block, Data, ReplyContext, Returned, Shaped, Text, ToolOutput, media_type};
 use crate::contract::{Output, OutputKind};
 
 /// Images, audio and links. They are never cut: if they pass `max_bytes` together, with their
 /// data in base64, the reply is `OUTPUT_TOO_LARGE`.
 ///
+/// Declare the tool `plain`, or some clients will drop its images. To send a text with them, return
+/// `(Text, Media)`.
+///
 /// ```
 /// use failure_first::{Link, Media};
 ///
-/// # let png = [0_u8; 8];
+/// # let png = b"\x89PNG\r\n\x1a\n";
 /// let chart = Media::image(png, "image/png").and(Link::new("file:///chart.csv", "chart.csv"));
 /// ```
 #[derive(Clone, Debug, PartialEq)]
@@ -31,12 +36,13 @@ pub struct Link {
 }
 
 impl Media {
-    /// An image, such as `image/png`.
+    /// An image, such as `image/png`. If the bytes are those of another format, it is sent as that.
+    /// If there are none, or they are clearly no image, the reply is `OUTPUT_INVALID`.
     pub fn image(bytes: impl AsRef<[u8]>, mime_type: impl Into<String>) -> Self {
         Self::of(Block::Image { data: BASE64_STANDARD.encode(bytes), mime_type: mime_type.into() })
     }
 
-    /// A sound, such as `audio/wav`.
+    /// A sound, such as `audio/wav`. Without bytes, the reply is `OUTPUT_INVALID`.
     pub fn audio(bytes: impl AsRef<[u8]>, mime_type: impl Into<String>) -> Self {
         Self::of(Block::Audio { data: BASE64_STANDARD.encode(bytes), mime_type: mime_type.into() })
     }
@@ -61,7 +67,8 @@ impl Media {
         self
     }
 
-    fn shape(self, context: &ReplyContext) -> Shaped {
+    fn shape(mut self, context: &ReplyContext) -> Shaped {
+        media_type::correct(&mut self.blocks)?;
         let size_of_blocks: usize = self.blocks.iter().map(Block::size).sum();
         let hint = context.hint(&[self.hint.as_deref()]);
         let success = context.success(None, Data::Media(self.blocks), hint.as_deref());
@@ -69,6 +76,19 @@ impl Media {
             return Err(context.too_large());
         }
         Ok(success)
+    }
+
+    fn shape_beside(mut self, text: Text, context: &ReplyContext) -> Shaped {
+        media_type::correct(&mut self.blocks)?;
+        let text = text.with_further_hint(self.hint);
+        let attachments = Attachments { value: None, blocks: self.blocks };
+        if is_first_page(context)
+            && let Some(whole) = whole_reply(&text, &attachments, context)
+        {
+            return Ok(whole);
+        }
+        Attached { value: None, blocks: attachments.blocks, left_out: Vec::new() }
+            .shape(&text, context)
     }
 }
 
@@ -109,4 +129,23 @@ impl ToolOutput for Media {
 impl ToolOutput for Link {
     const OUTPUT: Output = Media::OUTPUT;
     const ERASE: fn(Self) -> Returned = |link| Media::ERASE(link.into());
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: Into<Text>> ToolOutput for (T, Option<Media>) {
+    const OUTPUT: Output = Output { has_attachments: true, ..Text::OUTPUT };
+    const ERASE: fn(Self) -> Returned = |(text, media)| {
+        let text: Text = text.into();
+        match media {
+            Some(media) => Returned::value(|context| media.shape_beside(text, context)),
+            None => Text::ERASE(text),
+        }
+    };
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: Into<Text>, M: Into<Media>> ToolOutput for (T, M) {
+    const OUTPUT: Output = <(T, Option<Media>)>::OUTPUT;
+    const ERASE: fn(Self) -> Returned =
+        |(text, media)| <(T, Option<Media>)>::ERASE((text, Some(media.into())));
 }

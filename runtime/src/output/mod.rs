@@ -4,6 +4,7 @@
 //! [`JsonText`]. Everything around it stays typed until a transport or a store writes the reply.
 
 mod adjustments;
+mod attached;
 mod content;
 pub(crate) mod content_wording;
 mod context;
@@ -16,8 +17,11 @@ mod json_text;
 mod ledger;
 mod list;
 mod media;
+mod media_type;
 mod page;
 mod partial;
+mod plain;
+mod plain_wording;
 mod reply;
 mod secrets;
 mod shorten;

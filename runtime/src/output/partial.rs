@@ -76,7 +76,15 @@ impl ReplyContext {
             Some(Recovered::Account(account)) => Some(self.secrets.redact_json(account)),
             Some(Recovered::Success(_)) | None => None,
         };
-        Reply::Error(ErrorReply::within(failure, ran, account, self.max_bytes, self.contract.keep))
+        let keep = self.contract.keep;
+        Reply::Error(ErrorReply::within(
+            failure,
+            ran,
+            account,
+            self.max_bytes,
+            keep,
+            self.encoding(),
+        ))
     }
 
     fn recover(&self, failure: &Failure) -> Option<Recovered> {

@@ -3,14 +3,15 @@
 use serde_json::{Value, json};
 
 use super::json_text::{Measured, Object};
-use super::{Adjustments, JsonText, wording};
+use super::{Adjustments, JsonText, content_wording, plain, wording};
 
 /// The most that [`Success::note_joined`] adds to the size of a success.
 pub(crate) const JOINED_BYTES: usize = r#","notice":"""#.len() + wording::JOINED.len();
 
-/// It is written as one JSON object, with the members in this order.
+/// It is written as one JSON object, with the members in this order, or else in [`plain`] form.
 #[derive(Clone, Debug)]
 pub(crate) struct Success {
+    pub is_plain: bool,
     pub is_complete: bool,
     pub notice: Option<String>,
     pub data: Data,
@@ -35,6 +36,7 @@ pub(crate) enum Data {
     Text {
         total_bytes: Option<u64>,
         next_offset: Option<u64>,
+        next_cursor: Option<String>,
         text: String,
     },
     Value(JsonText),
@@ -55,6 +57,8 @@ pub(crate) enum Data {
     #[cfg(feature = "redis")]
     Stored {
         members: Vec<(String, JsonText)>,
+        /// The member `text` of a plain success, which is then not among the others.
+        text: Option<String>,
         blocks: Vec<Block>,
     },
 }
@@ -100,6 +104,7 @@ impl Success {
     pub(crate) fn new(notice: Option<String>, data: Data) -> Self {
         let is_complete = notice.is_none();
         Self {
+            is_plain: false,
             is_complete,
             notice,
             data,
@@ -111,7 +116,19 @@ impl Success {
 
     /// The text that the model reads.
     pub(crate) fn to_text(&self) -> String {
+        if self.is_plain { plain::write(self) } else { self.to_json() }
+    }
+
+    /// The whole envelope, even of a plain success.
+    pub(crate) fn to_json(&self) -> String {
         self.to_object().to_text().into_string()
+    }
+
+    /// What goes in `_meta["failure-first/reply"]` of a plain success: all members but `text`.
+    pub(crate) fn to_facts(&self) -> Option<Value> {
+        let mut object = self.to_object();
+        object.remove("text");
+        object.into_value()
     }
 
     /// The same object as a tree, for a transport that wants one.
@@ -121,7 +138,7 @@ impl Success {
 
     /// The length of [`to_text`](Self::to_text), which is what `max_bytes` limits.
     pub(crate) fn len(&self) -> usize {
-        self.to_object().size()
+        if self.is_plain { plain::size(self) } else { self.to_object().size() }
     }
 
     /// The content that goes beside the text.
@@ -131,6 +148,16 @@ impl Success {
             #[cfg(feature = "redis")]
             Data::Stored { blocks, .. } => blocks,
             _ => &self.attachments.blocks,
+        }
+    }
+
+    /// The author's text, which is empty if the data is of another kind.
+    pub(super) fn authors_text(&self) -> &str {
+        match &self.data {
+            Data::Text { text, .. } => text,
+            #[cfg(feature = "redis")]
+            Data::Stored { text: Some(text), .. } => text,
+            _ => "",
         }
     }
 
@@ -152,6 +179,12 @@ impl Success {
             Some(notice) => notice.extend([" ", wording::JOINED]),
             None => self.notice = Some(wording::JOINED.to_owned()),
         }
+    }
+
+    /// For a client that takes no audio. The notice still ends with what to do next.
+    pub(crate) fn note_audio_left_out(&mut self) {
+        self.is_complete = false;
+        self.notice = Some(content_wording::audio_left_out(self.notice.as_deref()));
     }
 
     fn to_object(&self) -> Object<'_> {
@@ -194,9 +227,10 @@ impl Data {
                 object.add_if_some("meta", meta.as_ref());
                 object.add("items", items);
             }
-            Self::Text { total_bytes, next_offset, text } => {
+            Self::Text { total_bytes, next_offset, next_cursor, text } => {
                 object.add_if_some("total_bytes", *total_bytes);
                 object.add_if_some("next_offset", *next_offset);
+                object.add_if_some("next_cursor", next_cursor.as_deref());
                 object.add("text", text.as_str());
             }
             Self::Value(value) => object.add("value", value),
@@ -219,10 +253,11 @@ impl Data {
                 object.add_if_some("progress", progress.as_ref().map(Progress::to_object));
             }
             #[cfg(feature = "redis")]
-            Self::Stored { members, .. } => {
+            Self::Stored { members, text, .. } => {
                 for (name, json) in members {
                     object.add(name, json);
                 }
+                object.add_if_some("text", text.as_deref());
             }
         }
     }
@@ -230,10 +265,14 @@ impl Data {
 
 impl Attachments {
     /// The most that they add to a reply, with the blocks that travel beside it.
-    pub(super) fn size(&self) -> usize {
+    pub(super) fn size(&self, is_plain: bool) -> usize {
+        let of_blocks: usize = self.blocks.iter().map(Block::size).sum();
+        if is_plain {
+            return of_blocks + plain::size_of_links(&self.blocks);
+        }
         let mut members = Object::new();
         self.add_to(&mut members);
-        members.size() + self.blocks.iter().map(Block::size).sum::<usize>()
+        of_blocks + members.size()
     }
 
     fn add_to<'a>(&'a self, object: &mut Object<'a>) {

@@ -8,10 +8,12 @@ use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::{Serialize, Serializer};
 
 use super::items::{PASS, Pass};
-use super::shorten::{excess, size};
+use super::shorten::Encoding;
 use super::wording::{self, MAX_MARKER, Rest};
-use super::{Data, Remarks, ReplyContext, Returned, Shaped, Success, ToolOutput, remarks};
-use crate::contract::{Keep, Output, OutputKind, Paging, Window};
+use super::{
+    Data, Remarks, ReplyContext, Returned, Shaped, Success, ToolOutput, plain_wording, remarks,
+};
+use crate::contract::{Contract, Cursor, Keep, Output, OutputKind, Paging, Window};
 
 /// Text that shrinks to fit.
 ///
@@ -19,7 +21,8 @@ use crate::contract::{Keep, Output, OutputKind, Paging, Window};
 /// result, it is cut with a marker when the reply would be too large, where a `String` would push
 /// out its neighbours. Several share the room fairly. `truncate(keep = ..)` says which part stays.
 ///
-/// Returned by itself, it is a `String` that can carry a hint, or be read page by page from a file.
+/// Returned by itself, it is a `String` that can carry a hint, or be read page by page from a file
+/// or an upstream. To send [`Media`](crate::Media) with it, return `(Text, Media)`.
 ///
 /// ```
 /// use failure_first::Text;
@@ -37,6 +40,8 @@ pub struct Text {
     /// Where it begins in the source, if that may not be the window's offset.
     start: Option<u64>,
     total: Option<u64>,
+    /// The upstream's token for its next page.
+    next: Option<String>,
     remarks: Remarks,
 }
 
@@ -96,6 +101,15 @@ impl Text {
         self
     }
 
+    /// Gives the upstream token of the next page, which comes back as [`Window::cursor`] in a tool
+    /// with `paging = cursor`. An empty token means that there is none. If this text does not fit
+    /// one reply, its page is asked for again, and the bytes that were shown are skipped.
+    #[must_use]
+    pub fn next(mut self, token: impl Into<String>) -> Self {
+        self.next = Some(token.into()).filter(|token| !token.is_empty());
+        self
+    }
+
     remarks!();
 
     /// The text.
@@ -108,6 +122,15 @@ impl Text {
         let marker = wording::marker(missing);
         let gap = Some(Gap { marker: head.len()..head.len() + marker.len(), missing });
         Self { gap, ..Self::new([head, &marker, tail].concat()) }
+    }
+
+    /// Adds `hint` after its own.
+    pub(super) fn with_further_hint(mut self, hint: Option<String>) -> Self {
+        self.remarks.hint = match (self.remarks.hint, hint) {
+            (Some(own), Some(further)) => Some(format!("{own} {further}")),
+            (own, further) => own.or(further),
+        };
+        self
     }
 
     /// The bytes of the source that come after this text.
@@ -128,8 +151,8 @@ impl Text {
     }
 
     /// The part to remove from `start` on, so that the rest fits `room` and no marker is split.
-    fn excess(&self, start: usize, room: usize, keep: Keep) -> Range<usize> {
-        let cut = excess(&self.text[start..], room, keep);
+    fn excess(&self, start: usize, room: usize, keep: Keep, encoding: Encoding) -> Range<usize> {
+        let cut = encoding.excess(&self.text[start..], room, keep);
         let cut = start + cut.start..start + cut.end;
         match &self.gap {
             Some(Gap { marker, .. }) if cut.start < marker.end && marker.start < cut.end => {
@@ -149,13 +172,13 @@ impl Text {
         }
         // The tail of a part is not the tail of the source.
         let keep = if self.beyond() > 0 { Keep::Head } else { keep };
-        let cut = self.excess(0, share.saturating_sub(MAX_MARKER), keep);
+        let cut = self.excess(0, share.saturating_sub(MAX_MARKER), keep, Encoding::Json);
         let marker = wording::marker(self.source_len(cut.clone()) + self.beyond());
         Cow::Owned([&self.text[..cut.start], &marker, &self.text[cut.end..]].concat())
     }
 
     fn marked_size(&self, limit: usize) -> usize {
-        size(&self.text, limit) + if self.beyond() > 0 { MAX_MARKER } else { 0 }
+        Encoding::Json.size(&self.text, limit) + if self.beyond() > 0 { MAX_MARKER } else { 0 }
     }
 
     pub(super) fn shape(&self, context: &ReplyContext) -> Shaped {
@@ -187,19 +210,41 @@ impl Text {
             if excess == 0 {
                 return Ok(page);
             }
-            room = room.min(size(&self.text[position.start..], room)).saturating_sub(excess);
+            let size = context.encoding().size(&self.text[position.start..], room);
+            room = room.min(size).saturating_sub(excess);
         }
     }
 
     fn position(&self, context: &ReplyContext) -> Position {
         let asked = context.window.offset;
         if context.contract.takes_window() {
-            return Position { start: 0, offset: self.start.unwrap_or(asked), total: self.total };
+            // What `read` gives starts at the offset already.
+            let start = match (&context.window.cursor, self.start) {
+                (Some(cursor), None) => self.boundary_before(cursor.skip),
+                _ => 0,
+            };
+            return Position { start, offset: self.start.unwrap_or(asked), total: self.total };
         }
-        let asked = usize::try_from(asked).unwrap_or(usize::MAX).min(self.text.len());
-        let start = (0..=asked).rfind(|at| self.text.is_char_boundary(*at)).unwrap_or(0);
-        let total = self.total.unwrap_or_else(|| self.source_len(0..self.text.len()));
-        Position { start, offset: start as u64, total: Some(total) }
+        let start = self.boundary_before(usize::try_from(asked).unwrap_or(usize::MAX));
+        let mut total = self.total;
+        if self.next.is_none() {
+            total.get_or_insert_with(|| self.source_len(0..self.text.len()));
+        }
+        Position { start, offset: start as u64, total }
+    }
+
+    /// The start of the character that `index` is in, or the end of the text.
+    fn boundary_before(&self, index: usize) -> usize {
+        (0..=index.min(self.text.len())).rfind(|at| self.text.is_char_boundary(*at)).unwrap_or(0)
+    }
+
+    /// Where the reply after this one starts. This one was asked for at `cursor`, and leaves out `cut`.
+    fn next_cursor(&self, cursor: &Cursor, cut: &Range<usize>) -> Option<Cursor> {
+        if !cut.is_empty() {
+            return Some(Cursor { skip: cut.start, ..cursor.clone() });
+        }
+        // The page may have come back shorter than what was given of it before.
+        cursor.moved_to(self.next.as_ref()?, cursor.skip.saturating_sub(self.text.len()))
     }
 
     /// A success with at most `room` bytes of the text. `None` if none of it fits.
@@ -212,7 +257,7 @@ impl Text {
         left_out: Option<&str>,
     ) -> Option<Success> {
         let contract = context.contract;
-        let cut = self.excess(start, room, contract.keep);
+        let cut = self.excess(start, room, contract.keep, context.encoding());
         let head = &self.text[start..cut.start];
         let tail = &self.text[cut.end..];
         let shown = head.len() + tail.len();
@@ -221,15 +266,17 @@ impl Text {
         }
         let end = offset + shown as u64;
         let is_short = total.is_some_and(|total| end < total);
-        let has_more = !cut.is_empty() || is_short || self.gap.is_some();
+        let has_more = !cut.is_empty() || is_short || self.gap.is_some() || self.next.is_some();
         let is_paged = contract.paging() == Paging::Offset && shown > 0 && self.gap.is_none();
         let next_offset = (has_more && is_paged).then_some(end);
-        let rest = next_offset.map_or(Rest::Unreachable, Rest::Offset);
+        let cursor = context.window.cursor.as_ref();
+        let next_cursor = cursor.and_then(|cursor| self.next_cursor(cursor, &cut));
+        let next_cursor = next_cursor.map(|cursor| cursor.encode(end));
         let notice = wording::truncated([
             has_more.then(|| wording::text_cut(shown, total, contract.keep)),
             context.source_cut(&self.remarks),
             left_out.map(str::to_owned),
-            has_more.then(|| wording::rest(&rest, contract)),
+            has_more.then(|| how_to_go_on(next_offset, next_cursor.as_deref(), contract)),
         ]);
         let text = if contract.keep == Keep::Ends && !cut.is_empty() {
             [head, &wording::marker(self.source_len(cut)), tail].concat()
@@ -237,7 +284,24 @@ impl Text {
             [head, tail].concat()
         };
         let total_bytes = if has_more || offset > 0 { total } else { None };
-        Some(context.success(notice, Data::Text { total_bytes, next_offset, text }, hint))
+        Some(context.success(
+            notice,
+            Data::Text { total_bytes, next_offset, next_cursor, text },
+            hint,
+        ))
+    }
+}
+
+fn how_to_go_on(
+    next_offset: Option<u64>,
+    next_cursor: Option<&str>,
+    contract: &Contract,
+) -> String {
+    match (next_offset, next_cursor) {
+        (Some(offset), _) => wording::rest(&Rest::Offset(offset), contract),
+        (None, Some(cursor)) if contract.is_plain() => plain_wording::rest_at_cursor(cursor),
+        (None, Some(_)) => wording::rest(&Rest::Cursor, contract),
+        (None, None) => wording::rest(&Rest::Unreachable, contract),
     }
 }
 
@@ -274,8 +338,10 @@ impl Serialize for Text {
             Some(Pass::Write { share, keep }) => self.marked(*share, *keep),
             Some(Pass::Measure { limit, found }) => {
                 found.sizes.push(self.marked_size(*limit));
-                found.has_gap |=
-                    self.gap.is_some() || self.beyond() > 0 || self.remarks.cut.is_some();
+                found.has_gap |= self.gap.is_some()
+                    || self.beyond() > 0
+                    || self.next.is_some()
+                    || self.remarks.cut.is_some();
                 if found.hint.is_none() {
                     found.hint.clone_from(&self.remarks.hint);
                 }
@@ -318,7 +384,6 @@ texts!(Text, String, &str);
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::contract::Contract;
 
     const TEXT: Contract = Contract::example(OutputKind::Text);
 

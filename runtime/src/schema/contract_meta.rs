@@ -17,6 +17,7 @@ pub(super) fn contract_meta(contract: &Contract) -> Value {
         },
         "idempotent": contract.is_safe_to_repeat(),
         "strict": contract.strict,
+        "plain": contract.is_plain().then_some(true),
         "timeout": match contract.timeout {
             Timeout::Cancel { after } => json!({"mode": "cancel", "after_ms": millis(after)}),
             Timeout::Continue { after, max_run } => {

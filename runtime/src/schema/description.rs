@@ -40,6 +40,12 @@ pub(crate) fn tool_description(contract: &Contract) -> String {
 fn output(contract: &Contract) -> String {
     let bytes = contract.max_bytes;
     let rest = match (contract.paging(), contract.keep) {
+        (Paging::Offset, _) if contract.is_plain() => {
+            "retry with the offset that the next line gives"
+        }
+        (Paging::Cursor, _) if contract.is_plain() => {
+            "retry with the cursor that the next line gives"
+        }
         (Paging::Offset, _) => "pass next_offset as offset for more",
         (Paging::Cursor, _) => "pass next_cursor as cursor for more",
         _ if contract.output.is_list() => "the list was cut",
@@ -52,6 +58,10 @@ fn output(contract: &Contract) -> String {
             let items = count(contract.max_items.unwrap_or(0), "item");
             format!("Replies with at most {items} and {bytes} bytes; if complete is false, {rest}.")
         }
+        OutputKind::Text if contract.is_plain() => format!(
+            "Replies with at most {bytes} bytes: status lines, an empty line, then the text. \
+             If the first line is \"complete: false\", {rest}."
+        ),
         OutputKind::Text => {
             format!("Replies with at most {bytes} bytes; if complete is false, {rest}.")
         }

@@ -20,7 +20,8 @@ type Schema = Map<String, Value>;
 /// The parts of a tool's entry in the list that are worth making only once.
 pub(crate) struct Listing {
     pub input_schema: Arc<Schema>,
-    pub output_schema: Arc<Schema>,
+    /// `None` for a plain tool. A client would refuse its replies if it listed one.
+    pub output_schema: Option<Arc<Schema>>,
     /// For `_meta["failure-first/contract"]`.
     pub contract_meta: Value,
 }
@@ -35,9 +36,14 @@ pub(crate) enum BoundKeywords {
 impl Listing {
     /// `parameters` are the declared ones, and those of paging.
     pub(crate) fn new(contract: &Contract, parameters: &[Field], keywords: BoundKeywords) -> Self {
+        let output_schema = if contract.is_plain() {
+            None
+        } else {
+            Some(Arc::new(output_schema::output_schema(contract)))
+        };
         Self {
             input_schema: Arc::new(input_schema::input_schema(parameters, keywords)),
-            output_schema: Arc::new(output_schema::output_schema(contract)),
+            output_schema,
             contract_meta: contract_meta::contract_meta(contract),
         }
     }

@@ -64,8 +64,10 @@ impl Members {
                 self.optional("total_bytes", typed("integer"));
                 self.add_next_page(contract.paging());
                 self.required("text", typed("string"));
-                if contract.output.has_attachments {
+                if contract.output.schema.is_some() {
                     self.optional("value", data);
+                }
+                if contract.output.has_attachments {
                     self.optional("media", list_of(typed("object")));
                 }
             }

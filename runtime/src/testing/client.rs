@@ -102,18 +102,24 @@ impl Reply {
         self.0.is_error == Some(true)
     }
 
-    /// The object of a success; `null` for a failure.
+    /// The object of a success; `null` for a failure. That of a `plain` tool is
+    /// `_meta["failure-first/reply"]`, which has no `text`: see [`body`](Self::body).
     pub fn json(&self) -> &Value {
-        self.0.structured_content.as_ref().unwrap_or(&Value::Null)
+        self.0.structured_content.as_ref().unwrap_or_else(|| self.meta("failure-first/reply"))
+    }
+
+    /// The text that the tool returned, without what the library put around it, whether the tool is
+    /// `plain` or not. It is empty if there is none.
+    pub fn body(&self) -> &str {
+        if self.meta("failure-first/reply").is_null() {
+            return self.json()["text"].as_str().unwrap_or_default();
+        }
+        self.text().split_once("\n\n").map_or("", |(_, body)| body)
     }
 
     /// `_meta["failure-first/failure"]` of a failure; `null` for a success.
     pub fn failure(&self) -> &Value {
-        self.0
-            .meta
-            .as_ref()
-            .and_then(|meta| meta.get("failure-first/failure"))
-            .unwrap_or(&Value::Null)
+        self.meta("failure-first/failure")
     }
 
     /// The code of a failure, such as `PARAM_MISSING`.
@@ -124,6 +130,10 @@ impl Reply {
     /// The whole result, with any media blocks.
     pub fn result(&self) -> &CallToolResult {
         &self.0
+    }
+
+    fn meta(&self, key: &str) -> &Value {
+        self.0.meta.as_ref().and_then(|meta| meta.get(key)).unwrap_or(&Value::Null)
     }
 }
 

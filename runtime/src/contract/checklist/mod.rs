@@ -41,7 +41,7 @@ pub use message::error;
 pub use missing_bounds::{Written, check_bounds_complete};
 pub(super) use number::{clamp_to_shape, fits_shape, round_down, round_up};
 pub use paging::{check_paging, check_parameter_against_paging};
-pub use return_type::{ReturnType, check_error_type, check_return_type};
+pub use return_type::{ReturnType, check_error_type, check_plain, check_return_type};
 pub(super) use text::equal;
 pub use tool::{check_at_least, check_not_blank, check_stoppable, missing_timeout};
 pub use truncate::{

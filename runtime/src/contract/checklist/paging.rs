@@ -3,7 +3,7 @@
 use super::message::fail;
 use super::return_type::has_valid_return_type;
 use super::text::equal;
-use crate::contract::{Contract, Field, OutputKind, Paging, Shape};
+use crate::contract::{Contract, Field, Paging, Shape};
 
 /// Checks that the tool can page as its `paging = ..` says.
 #[track_caller]
@@ -24,13 +24,11 @@ pub const fn check_paging(contract: &Contract, entry_text: &str) {
             &[entry_text],
         );
     }
-    let can_pass_cursor =
-        contract.takes_window() && matches!(contract.output.kind, OutputKind::Page);
-    if matches!(contract.paging, Some(Paging::Cursor)) && !can_pass_cursor {
+    if matches!(contract.paging, Some(Paging::Cursor)) && !contract.can_pass_cursor() {
         fail(
-            "paging by cursor needs a `Window` parameter and a `Page` to return\n\
+            "paging by cursor needs a `Window` parameter and a `Page` or a `Text` to return\n\
              help: write `paging = offset`\n\
-             note: or read the upstream token from Window::cursor, and pass the next to Page::next",
+             note: or read the upstream token from Window::cursor, and pass the next to Page::next or Text::next",
             &[],
         );
     }

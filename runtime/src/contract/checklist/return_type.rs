@@ -80,6 +80,19 @@ pub const fn check_return_type(contract: &Contract, return_type: ReturnType) {
     );
 }
 
+/// Checks that `plain` is on a tool that returns text or media.
+#[track_caller]
+pub const fn check_plain(contract: &Contract, entry_text: &str) {
+    if has_valid_return_type(contract) && !contract.output.is_text_or_media() {
+        fail(
+            "`{}` returns neither text nor media, so its reply is always JSON\n\
+             help: remove `{}`\n\
+             note: plain goes with String, &str, Text, Media, Link, CallToolResult and ContentBlock",
+            &[contract.name, entry_text],
+        );
+    }
+}
+
 /// Checks the `E` of a return type that is written `Result<T, E>`. `name` is the tool's.
 #[track_caller]
 pub const fn check_error_type(

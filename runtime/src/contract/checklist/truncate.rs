@@ -11,7 +11,20 @@ const USUAL_MAX_ITEMS: usize = 50;
 
 /// Reports a tool without `truncate(..)`. `contract` is `None` if the tool is generic.
 #[track_caller]
-pub const fn missing_truncate(name: &str, looks_like_list: bool, contract: Option<&Contract>) {
+pub const fn missing_truncate(
+    name: &str,
+    looks_like_list: bool,
+    proposes_plain: bool,
+    contract: Option<&Contract>,
+) {
+    if proposes_plain {
+        fail(
+            "`{}` does not declare how large its reply may be\n\
+             help: add `truncate(max_bytes = 8_000), plain` to the attribute\n\
+             note: plain sends text and media as they are, with no JSON around them",
+            &[name],
+        );
+    }
     let is_list = match contract {
         Some(contract) => returns_list(contract, looks_like_list),
         None => looks_like_list,

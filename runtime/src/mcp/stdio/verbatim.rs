@@ -23,9 +23,10 @@ const MARK: &str = "failure-first/verbatim";
 #[derive(Clone)]
 pub(crate) struct Verbatim;
 
-/// Like [`convert::result`], but a success without media is marked for [`write()`] to complete.
+/// Like [`convert::result`], but a JSON success without media is marked for [`write()`] to complete.
 pub(crate) fn result(reply: &Reply) -> CallToolResult {
     if let Reply::Success(success) = reply
+        && !success.is_plain
         && success.blocks().is_empty()
     {
         let text = success.to_text();

@@ -10,7 +10,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
-use crate::output::{Block, Data, ErrorReply, JsonText, Progress, Ran, Reply, Success};
+use crate::output::{
+    Adjustments, Block, Data, ErrorReply, JsonText, Progress, Ran, Reply, Success,
+};
 use crate::tasks::Record;
 
 /// A release that changes the meaning of a field raises this, and still reads the old.
@@ -30,8 +32,11 @@ struct StoredProgress {
 
 #[derive(Serialize, Deserialize)]
 struct StoredReply {
-    /// What the model reads. For a success, it is a JSON object that starts with `complete`.
+    /// The text of a failure, or the envelope of a success: a JSON object that starts with `complete`.
     text: String,
+    /// Whether a success is sent in plain form. A release that does not know this sends the envelope.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    plain: bool,
     /// What goes in `_meta["failure-first/failure"]`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     failure: Option<Map<String, Value>>,
@@ -125,11 +130,14 @@ impl StoredReply {
         match reply {
             Reply::Success(success) => {
                 let blocks = success.blocks().iter().cloned().map(StoredBlock::from).collect();
-                Self { text: success.to_text(), failure: None, blocks }
+                Self { text: success.to_json(), plain: success.is_plain, failure: None, blocks }
             }
-            Reply::Error(error) => {
-                Self { text: error.to_text(), failure: Some(error.to_facts()), blocks: Vec::new() }
-            }
+            Reply::Error(error) => Self {
+                text: error.to_text(),
+                plain: false,
+                failure: Some(error.to_facts()),
+                blocks: Vec::new(),
+            },
         }
     }
 
@@ -140,16 +148,34 @@ impl StoredReply {
         // A retry adds to the notice. The other members are kept as they are, byte for byte.
         let mut members: IndexMap<String, &RawValue> = serde_json::from_str(&self.text).ok()?;
         let is_complete = serde_json::from_str(members.shift_remove("complete")?.get()).ok()?;
-        let notice =
-            members.shift_remove("notice").map(|notice| serde_json::from_str(notice.get()));
+        let notice = take_string(&mut members, "notice").ok()?;
+        let mut text = None;
+        let mut hint = None;
+        let mut adjustments = Adjustments::default();
+        // The lines of the plain form are made of these.
+        if self.plain {
+            text = take_string(&mut members, "text").ok()?;
+            hint = take_string(&mut members, "hint").ok()?;
+            adjustments.repaired =
+                members.shift_remove("repaired").map(|json| JsonText::new(json.get().into()));
+        }
         let members =
             members.into_iter().map(|(name, json)| (name, JsonText::new(json.get().into())));
         let data = Data::Stored {
             members: members.collect(),
+            text,
             blocks: self.blocks.into_iter().map(Block::from).collect(),
         };
-        Some(Success { is_complete, ..Success::new(notice.transpose().ok()?, data) }.into())
+        let success = Success::new(notice, data);
+        Some(Success { is_plain: self.plain, is_complete, hint, adjustments, ..success }.into())
     }
+}
+
+fn take_string(
+    members: &mut IndexMap<String, &RawValue>,
+    name: &str,
+) -> serde_json::Result<Option<String>> {
+    members.shift_remove(name).map(|json| serde_json::from_str(json.get())).transpose()
 }
 
 impl From<Block> for StoredBlock {
