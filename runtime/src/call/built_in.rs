@@ -41,7 +41,8 @@ impl Tools {
     ) -> Result<Reply, Failure> {
         let record = call.dispatcher.find_task(&task_id, &call.caller).await?;
         let wait = Duration::from_secs_f64(wait_seconds.unwrap_or(0.0)).min(call.time_limit);
-        call.dispatcher.tasks.status(record, wait, &*call.client).await
+        let reply = call.dispatcher.tasks.status(record, wait, &*call.client).await?;
+        Ok(call.dispatcher.catalog.relayed().fit(reply))
     }
 
     /// Stops a task, and says how it ended.
@@ -57,7 +58,9 @@ impl Tools {
         call: BuiltInCall,
     ) -> Result<Reply, Failure> {
         let record = call.dispatcher.find_task(&task_id, &call.caller).await?;
-        call.dispatcher.tasks.cancel_and_wait(record, call.time_limit, &*call.client).await
+        let reply =
+            call.dispatcher.tasks.cancel_and_wait(record, call.time_limit, &*call.client).await?;
+        Ok(call.dispatcher.catalog.relayed().fit(reply))
     }
 
     /// Adds a group of tools to the tool list, and names them.

@@ -7,6 +7,7 @@ use indexmap::IndexMap;
 
 use super::built_in::BuiltIn;
 use super::registry::not_there;
+use super::relayed::RelayedResults;
 use super::tool::RegisteredTool;
 use super::{Registry, ToolSet, wording};
 use crate::contract::Failure;
@@ -22,6 +23,7 @@ struct State {
     groups: IndexMap<String, Group>,
     /// What was wrong with the tools that were given to the builder.
     errors: Vec<Error>,
+    relayed: RelayedResults,
 }
 
 struct Group {
@@ -52,8 +54,12 @@ pub(super) struct Found {
 
 impl Default for Catalog {
     fn default() -> Self {
-        let state =
-            State { tools: Registry::new("tool"), groups: IndexMap::new(), errors: Vec::new() };
+        let state = State {
+            tools: Registry::new("tool"),
+            groups: IndexMap::new(),
+            errors: Vec::new(),
+            relayed: RelayedResults::default(),
+        };
         Self(RwLock::new(state))
     }
 }
@@ -78,6 +84,9 @@ impl Catalog {
         }
         Error::unless_none(&problems)?;
 
+        for tool in &tools {
+            state.relayed.include(tool.contract);
+        }
         for group in set.members.into_iter().filter_map(|member| member.group) {
             let first_state = match group.purpose {
                 Some(_) => GroupState::OnDemand,
@@ -177,6 +186,10 @@ impl Catalog {
 
     pub(crate) fn has_task_tools(&self) -> bool {
         read(&self.0).has_task_tools()
+    }
+
+    pub(super) fn relayed(&self) -> RelayedResults {
+        read(&self.0).relayed
     }
 
     /// The groups that a model may enable, or has enabled.

@@ -12,6 +12,7 @@ mod lazy;
 mod listing;
 mod policy;
 mod registry;
+mod relayed;
 mod tool;
 pub(crate) mod tool_set;
 mod wording;

@@ -108,5 +108,6 @@ fn still_running(record: &Record, started: Option<&LocalTask>, after: Duration) 
 fn handle(record: Record, job: &Job<'_>) -> Reply {
     // Progress is for `task_status` to tell: here it could push the reply past `max_bytes`.
     let handle = Record { progress: None, ..record }.handle();
-    Success { adjustments: job.adjustments.clone(), ..handle }.into()
+    Success { is_plain: job.contract.is_plain(), adjustments: job.adjustments.clone(), ..handle }
+        .into()
 }

@@ -1,0 +1,34 @@
+//! The results that `task_status` and `task_cancel` pass on, which decide how those two are listed.
+//!
+//! A client refuses a success without `structuredContent` from a tool that lists an output schema.
+//! So the two list none once the server has had a plain tool that makes tasks. Any list that shows
+//! such a tool to a client shows them so too.
+
+use crate::contract::Contract;
+use crate::output::Reply;
+
+/// What is known of all the task tools that a server has had. A task can outlive its tool, so
+/// removing one changes nothing here.
+#[derive(Clone, Copy, Default)]
+pub(super) struct RelayedResults {
+    pub may_be_plain: bool,
+    pub max_bytes: usize,
+}
+
+impl RelayedResults {
+    pub(super) fn include(&mut self, contract: &Contract) {
+        if contract.is_task() {
+            self.may_be_plain |= contract.is_plain();
+            self.max_bytes = self.max_bytes.max(contract.max_bytes);
+        }
+    }
+
+    /// The reply in a form that the listing allows. A plain one can come unannounced: from another
+    /// replica, or from a `timeout(cancel)` tool that would not stop.
+    pub(super) fn fit(self, mut reply: Reply) -> Reply {
+        if let Reply::Success(success) = &mut reply {
+            success.is_plain &= self.may_be_plain;
+        }
+        reply
+    }
+}
