@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use super::built_in::BuiltIn;
 use super::catalog::GroupOffer;
+use super::relayed::RelayedResults;
 use super::tool::RegisteredTool;
 use super::{Dispatcher, wording};
 use crate::contract::Contract;
@@ -17,13 +18,11 @@ pub(crate) struct ListedTool {
     tool: Arc<RegisteredTool>,
     /// For `enable_tools`, the groups that this caller may enable.
     groups: Vec<GroupOffer>,
+    /// For `task_status` and `task_cancel`, the results that they pass on. Empty for any other tool.
+    relayed: RelayedResults,
 }
 
 impl ListedTool {
-    fn new(tool: Arc<RegisteredTool>) -> Self {
-        Self { tool, groups: Vec::new() }
-    }
-
     pub(crate) fn name(&self) -> &str {
         &self.tool.name
     }
@@ -56,6 +55,19 @@ impl ListedTool {
     pub(crate) fn listing(&self, keywords: BoundKeywords) -> &Listing {
         self.tool.listing(keywords)
     }
+
+    /// `None` if a success of this tool may be plain.
+    pub(crate) fn output_schema(&self, keywords: BoundKeywords) -> Option<Arc<Map<String, Value>>> {
+        if self.relayed.may_be_plain {
+            return None;
+        }
+        self.listing(keywords).output_schema.clone()
+    }
+
+    /// The size of the largest reply, be it the tool's own or one that it passes on.
+    pub(crate) fn max_bytes(&self) -> usize {
+        self.contract().max_bytes.max(self.relayed.max_bytes)
+    }
 }
 
 impl Dispatcher {
@@ -63,7 +75,7 @@ impl Dispatcher {
     pub(crate) fn list(&self, caller: &Caller) -> Vec<ListedTool> {
         let mut listed = Vec::new();
         for tool in self.catalog.enabled() {
-            let mut entry = ListedTool::new(tool);
+            let mut entry = self.entry(tool);
             let is_shown = match entry.tool.built_in {
                 None => !entry.tool.limits.is_hidden() && self.shows(caller, &entry.tool),
                 Some(BuiltIn::TaskStatus | BuiltIn::TaskCancel) => self.may_have_tasks(caller),
@@ -81,12 +93,20 @@ impl Dispatcher {
 
     /// Every tool, whoever asks and whatever its state.
     pub(crate) fn list_all(&self) -> Vec<ListedTool> {
-        self.catalog.all().into_iter().map(ListedTool::new).collect()
+        self.catalog.all().into_iter().map(|tool| self.entry(tool)).collect()
     }
 
     /// One entry of [`list_all`](Self::list_all).
     pub(crate) fn describe(&self, name: &str) -> Option<ListedTool> {
-        self.catalog.get(name).map(ListedTool::new)
+        self.catalog.get(name).map(|tool| self.entry(tool))
+    }
+
+    fn entry(&self, tool: Arc<RegisteredTool>) -> ListedTool {
+        let relayed = match tool.built_in {
+            Some(BuiltIn::TaskStatus | BuiltIn::TaskCancel) => self.catalog.relayed(),
+            _ => RelayedResults::default(),
+        };
+        ListedTool { tool, groups: Vec::new(), relayed }
     }
 
     /// The groups that `caller` may enable, or has enabled.

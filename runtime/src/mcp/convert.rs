@@ -39,13 +39,13 @@ pub(super) fn tool(listed: &ListedTool, options: ListOptions) -> Tool {
     let mut tool =
         Tool::new(listed.name().to_owned(), listed.description(), listing.input_schema.clone())
             .with_annotations(annotations);
-    tool.output_schema = listing.output_schema.clone();
+    tool.output_schema = listed.output_schema(options.keywords);
     tool.title = contract.title.map(str::to_owned);
     tool.icons = listed.icons().and_then(|icons| Vec::deserialize(icons).ok());
     tool.meta = listed.meta().and_then(Value::as_object).cloned().map(MetaObject);
-    if contract.max_bytes > DEFAULT_RESULT_CHARS {
+    if listed.max_bytes() > DEFAULT_RESULT_CHARS {
         let meta = &mut tool.meta.get_or_insert_default().0;
-        let chars = contract.max_bytes.min(MAX_RESULT_CHARS);
+        let chars = listed.max_bytes().min(MAX_RESULT_CHARS);
         meta.entry("anthropic/maxResultSizeChars").or_insert(chars.into());
     }
     if options.has_contract_meta && !listed.is_built_in() {
