@@ -42,6 +42,9 @@ struct Options {
     /// Adds a tool for each kind of stored reply.
     #[arg(long)]
     stored: bool,
+    /// Adds tools that reply in plain form.
+    #[arg(long)]
+    plain: bool,
     /// Installs a subscriber with this level.
     #[arg(long)]
     log: Option<tracing::Level>,
@@ -100,6 +103,9 @@ fn server(options: &Options) -> anyhow::Result<Server> {
     }
     if options.shapes {
         server = server.with_tools(tools::shapes::all());
+    }
+    if options.plain {
+        server = server.with_tools(tools::plain::all());
     }
     if options.stored {
         server = server.with_tools(tools::stored::all());

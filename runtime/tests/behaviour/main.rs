@@ -4,6 +4,7 @@ mod adoption;
 mod arguments;
 mod batches;
 mod boundaries;
+mod clients;
 #[cfg(unix)]
 mod commands;
 mod derived;
@@ -16,8 +17,11 @@ mod failures;
 mod limits;
 mod listing;
 mod live;
+mod media;
 mod outputs;
 mod paging;
+mod plain;
+mod plain_tasks;
 mod policy;
 mod released;
 mod remedies;
@@ -28,7 +32,12 @@ mod session;
 mod startup;
 mod statuses;
 mod structs;
+mod text_cursors;
 mod toolbox_keys;
+
+/// The least that passes for a PNG, and the same in base64.
+const PNG: &[u8] = b"\x89PNG\r\n\x1a\n\0";
+const PNG_BASE64: &str = "iVBORw0KGgoA";
 
 /// Declares a read-only tool with limits that a test does not care about, or with `truncate(..)`.
 macro_rules! tool {

@@ -269,12 +269,12 @@ tool!(
         Json((0..200).fold(Value::Null, |inner, _| json!([inner])))
     }
 );
-tool!(truncate(max_bytes = 512) async fn picture(
+tool!(truncate(max_bytes = 512) with(plain = false) async fn picture(
     /// Its size.
     #[bounds(min = 0, max = 999)]
     bytes: usize,
 ) -> Media {
-    Media::image(vec![0; bytes], "image/png").and(Media::audio("hi", "audio/wav")).and(Link::new("file:///a", "a"))
+    Media::image([crate::PNG, &vec![0; bytes]].concat(), "image/png").and(Media::audio("hi", "audio/wav")).and(Link::new("file:///a", "a"))
 });
 
 #[tokio::test]
@@ -288,7 +288,7 @@ async fn values_and_media_come_whole_or_not_at_all() {
     assert_eq!(
         json!(reply.result().content[1..]),
         json!([
-            {"type": "image", "data": "AAAA", "mimeType": "image/png"},
+            {"type": "image", "data": "iVBORw0KGgoAAAAA", "mimeType": "image/png"},
             {"type": "audio", "data": "aGk=", "mimeType": "audio/wav"},
             {"type": "resource_link", "uri": "file:///a", "name": "a"},
         ])

@@ -59,7 +59,8 @@ fn text(text: &str) -> Value {
 }
 
 fn image(bytes: usize) -> Value {
-    json!({"type": "image", "data": "A".repeat(bytes), "mimeType": "image/png"})
+    let data = format!("{:A<bytes$}", crate::PNG_BASE64);
+    json!({"type": "image", "data": data, "mimeType": "image/png"})
 }
 
 /// The blocks that came beside the reply's text.
@@ -141,12 +142,12 @@ async fn media_links_and_resources_arrive() {
     let audio = json!({"type": "audio", "data": "AAAA", "mimeType": "audio/wav"});
     let link = json!({"type": "resource_link", "uri": "file:///a", "name": "a"});
     let note = json!({"type": "resource", "resource": {"uri": "file:///b", "text": "Hello."}});
-    let picture = json!({"uri": "file:///c", "mimeType": "image/png", "blob": "AAAAAAAA"});
+    let picture = json!({"uri": "file:///c", "mimeType": "image/png", "blob": image(16)["data"]});
     let picture = json!({"type": "resource", "resource": picture});
-    let session = returning(json!({"content": [image(4), audio, link, note, picture]})).await;
+    let session = returning(json!({"content": [image(12), audio, link, note, picture]})).await;
 
     let reply = session.call("read", json!({})).await;
-    assert_eq!(blocks(&reply), json!([image(4), audio, link, image(8)]));
+    assert_eq!(blocks(&reply), json!([image(12), audio, link, image(16)]));
     assert_eq!(reply.json()["complete"], true);
     assert_eq!(reply.json()["text"], "Resource file:///b:\nHello.");
     assert_eq!(reply.json()["media"].as_array().unwrap().len(), 4);
@@ -155,9 +156,10 @@ async fn media_links_and_resources_arrive() {
 #[tokio::test]
 async fn the_reply_names_what_it_leaves_out() {
     let pdf = json!({"type": "resource", "resource": {"uri": "file:///a.pdf", "blob": "AAAA"}});
-    let session = returning(json!({"content": [text("Done."), image(4_000), image(8), pdf]})).await;
+    let session =
+        returning(json!({"content": [text("Done."), image(4_000), image(16), pdf]})).await;
     let reply = session.call("read", json!({})).await;
-    assert_eq!(blocks(&reply), json!([image(8)]));
+    assert_eq!(blocks(&reply), json!([image(16)]));
     assert_eq!(reply.json()["complete"], false);
     assert_eq!(reply.json()["text"], "Done.");
     assert_eq!(
@@ -170,7 +172,7 @@ async fn the_reply_names_what_it_leaves_out() {
 async fn any_mix_of_sizes_fits_and_loses_nothing_unsaid() {
     for text_bytes in [0, 300, 950, 3_000] {
         for value_bytes in [0, 230, 700, 3_000] {
-            for image_bytes in [4, 400, 850, 3_000] {
+            for image_bytes in [12, 400, 852, 3_000] {
                 let content = json!([text(&"t".repeat(text_bytes)), image(image_bytes)]);
                 let value = "v".repeat(value_bytes);
                 let session =
@@ -219,8 +221,8 @@ async fn an_error_result_without_text_still_has_a_cause() {
     for (mut result, cause) in [
         (json!({"structuredContent": {"status": 404}}), r#"{"status":404}"#),
         (
-            json!({"content": [image(4)]}),
-            "the tool reported an error, and gave no reason. 1 block left out (image/png of 4 bytes).",
+            json!({"content": [image(12)]}),
+            "the tool reported an error, and gave no reason. 1 block left out (image/png of 12 bytes).",
         ),
     ] {
         result["isError"] = true.into();

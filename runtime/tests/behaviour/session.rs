@@ -14,7 +14,8 @@ pub struct Session {
 }
 
 struct Promise {
-    schema: jsonschema::Validator,
+    /// `None` for a tool whose successes may be plain.
+    schema: Option<jsonschema::Validator>,
     /// `None` for a server that leaves the contract out of its listing.
     max_bytes: Option<u64>,
 }
@@ -35,10 +36,12 @@ impl Session {
         session
     }
 
-    async fn read_promises(&self) {
+    /// Lists the tools again, as a client does when it is told that they have changed.
+    pub async fn read_promises(&self) {
         for tool in self.client.tools().await {
-            let Some(schema) = tool.output_schema else { continue };
-            let schema = jsonschema::validator_for(&Value::Object((*schema).clone())).unwrap();
+            let schema = tool.output_schema.map(|schema| {
+                jsonschema::validator_for(&Value::Object((*schema).clone())).unwrap()
+            });
             let contract = tool.meta.as_ref().and_then(|meta| meta.get("failure-first/contract"));
             let max_bytes = contract.map(|it| it["truncate"]["max_bytes"].as_u64().unwrap());
             let promise = Promise { schema, max_bytes };
@@ -46,7 +49,7 @@ impl Session {
         }
     }
 
-    /// Calls one of the library's tools. For a plain rmcp tool that succeeds, use `client`.
+    /// Calls one of the library's tools. For an rmcp tool that succeeds, use `client`.
     pub async fn call(&self, tool: &str, arguments: Value) -> Reply {
         let reply = self.client.call(tool, arguments).await;
         let text = reply.text();
@@ -60,10 +63,19 @@ impl Session {
             self.read_promises().await;
         }
         let promises = self.promises.lock().unwrap();
-        let promise = promises.get(tool).unwrap_or_else(|| panic!("{tool} has no output schema"));
-        assert!(text.starts_with("{\"complete\":"), "{text}");
-        assert_eq!(&serde_json::from_str::<Value>(text).unwrap(), reply.json());
-        promise.schema.validate(reply.json()).unwrap_or_else(|error| panic!("{error} in {text}"));
+        let promise = promises.get(tool).unwrap_or_else(|| panic!("{tool} is not listed"));
+        if reply.result().structured_content.is_some() {
+            assert!(text.starts_with("{\"complete\":"), "{text}");
+            assert_eq!(&serde_json::from_str::<Value>(text).unwrap(), reply.json());
+        } else {
+            assert!(promise.schema.is_none(), "{tool} lists an output schema: {text}");
+            let first_line = format!("complete: {}\n", reply.json()["complete"]);
+            assert!(text.starts_with(&first_line) && text.contains("\n\n"), "{text}");
+            assert!(reply.json().get("text").is_none());
+        }
+        if let Some(schema) = &promise.schema {
+            schema.validate(reply.json()).unwrap_or_else(|error| panic!("{error} in {text}"));
+        }
         if let Some(max_bytes) = promise.max_bytes {
             assert!(text.len() as u64 <= max_bytes, "{} bytes: {text}", text.len());
         }

@@ -3,12 +3,16 @@
 mod arguments;
 mod jobs;
 mod lists;
+pub mod plain;
 mod races;
 pub mod shapes;
 pub mod stored;
 mod streams;
 
 use failure_first::prelude::*;
+
+/// The least that passes for a PNG.
+const PNG: &[u8] = b"\x89PNG\r\n\x1a\n\0";
 
 /// Those with `timeout(cancel)`.
 pub fn cancelling() -> ToolSet {

@@ -98,11 +98,6 @@ shapes! {
     }
 
     #[truncate(max_bytes = 1_000)]
-    async fn media() -> Media {
-        Media::image([0, 0, 0], "image/png").and(Media::audio("hi", "audio/wav"))
-    }
-
-    #[truncate(max_bytes = 1_000)]
     async fn link() -> Link {
         Link::new("file:///a", "a")
     }
@@ -119,4 +114,15 @@ async fn raw_later(
     json: Words,
 ) -> Result<Json<Raw>, Failure> {
     Raw::new(json).map(Json)
+}
+
+/// Gives media beside an envelope.
+#[failure_first_tool(
+    effect(read_only),
+    timeout(cancel, after = "10m"),
+    truncate(max_bytes = 1_000),
+    plain = false
+)]
+async fn media() -> Media {
+    Media::image(super::PNG, "image/png").and(Media::audio("hi", "audio/wav"))
 }

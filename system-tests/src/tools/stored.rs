@@ -47,12 +47,13 @@ async fn stored_text(
 #[failure_first_tool(
     effect(additive, idempotent),
     timeout(continue, after = "100ms", max_run = "10m"),
-    truncate(max_bytes = 2_000)
+    truncate(max_bytes = 2_000),
+    plain = false
 )]
 async fn stored_media(context: Context) -> Media {
     work(&context).await;
     let described = Link::new("file:///chart.csv", "chart.csv").description("The figures.");
-    Media::image([1], "image/png")
+    Media::image(super::PNG, "image/png")
         .and(Media::audio([2], "audio/wav"))
         .and(described.mime_type("text/csv"))
         .and(Link::new("file:///bare", "bare"))

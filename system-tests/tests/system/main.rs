@@ -14,6 +14,7 @@ mod joins;
 mod logging;
 mod native_tasks;
 mod outside_crate;
+mod plain;
 mod processes;
 mod races;
 mod redis_format;

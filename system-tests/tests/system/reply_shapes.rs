@@ -121,7 +121,7 @@ fn line_breaks_in_raw_json_do_not_end_the_message() {
 #[test]
 fn media_blocks_follow_the_text() {
     let media = json!([
-        {"type": "image", "data": "AAAA", "mimeType": "image/png"},
+        {"type": "image", "data": "iVBORw0KGgoA", "mimeType": "image/png"},
         {"type": "audio", "data": "aGk=", "mimeType": "audio/wav"},
     ]);
     let link = json!([{"type": "resource_link", "uri": "file:///a", "name": "a"}]);

@@ -8,13 +8,17 @@ use super::{Hash, Record, scenarios};
 /// Milliseconds since 1970 have this many digits from 2001 to 2286.
 const DIGITS_OF_A_TIME: usize = 13;
 
+/// The release took any bytes for a PNG, and its records have these. The fixture now gives the second.
+const RELEASED_IMAGE: &str = r#""data":"AQ==""#;
+const IMAGE: &str = r#""data":"iVBORw0KGgoA""#;
+
 /// The fields of a task without its ids and times, and with its JSON parsed.
 fn comparable(hash: &Hash) -> Value {
     let id = &hash["id"];
     assert!(id.len() == 32 && id.bytes().all(|byte| byte.is_ascii_hexdigit()), "{id}");
     let mut fields = Value::Null;
     for (name, text) in hash {
-        let text = text.replace(id, "<task>");
+        let text = text.replace(id, "<task>").replace(RELEASED_IMAGE, IMAGE);
         fields[name] = match name.as_str() {
             "created" | "updated" | "lease" => {
                 assert!(text.len() == DIGITS_OF_A_TIME && text.parse::<u64>().is_ok(), "{text}");

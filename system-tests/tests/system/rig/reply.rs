@@ -45,6 +45,7 @@ impl Reply {
         let ids = [
             &self.0["structuredContent"]["task_id"],
             &self.0["_meta"]["failure-first/failure"]["task_id"],
+            &self.0["_meta"]["failure-first/reply"]["task_id"],
             &self.0["taskId"],
         ];
         let id = ids.into_iter().find_map(Value::as_str);

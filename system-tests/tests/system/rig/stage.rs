@@ -24,6 +24,10 @@ impl Stage {
         Self { valkey: Some(Valkey::start()), ..Self::new() }
     }
 
+    pub fn has_store(&self) -> bool {
+        self.valkey.is_some()
+    }
+
     pub fn valkey(&self) -> &Valkey {
         self.valkey.as_ref().expect("the stage has a store")
     }

@@ -103,7 +103,8 @@ impl Jobs {
     #[failure_first_tool(
         effect(read_only),
         timeout(async, max_run = "1h"),
-        truncate(max_bytes = 512)
+        truncate(max_bytes = 512),
+        plain = false
     )]
     async fn draw(
         &self,
@@ -114,7 +115,7 @@ impl Jobs {
     ) -> Media {
         context.progress(5, None, &format!("signing in\nwith {token}"));
         self.gate.pass().await;
-        Media::image([1], "image/png").and(Link::new("file:///chart.csv", "chart.csv"))
+        Media::image(crate::PNG, "image/png").and(Link::new("file:///chart.csv", "chart.csv"))
     }
 
     /// Does three items in the background.

@@ -4,6 +4,7 @@ use failure_first::prelude::*;
 use serde_json::json;
 
 use super::server;
+use crate::PNG;
 use crate::released::client::Client;
 use crate::released::recording::Recording;
 
@@ -15,7 +16,8 @@ impl Pictures {
     #[failure_first_tool(
         effect(read_only),
         timeout(cancel, after = "2s"),
-        truncate(max_bytes = 512)
+        truncate(max_bytes = 512),
+        plain = false
     )]
     async fn image(
         /// Its size.
@@ -23,15 +25,16 @@ impl Pictures {
         size: usize,
     ) -> Media {
         // In base64, these three bytes are "xxxx".
-        let bytes = [0xc7, 0x1c, 0x71].repeat(size / 3);
-        Media::image(bytes, "image/png")
+        let filler = [0xc7, 0x1c, 0x71].repeat(size.saturating_sub(PNG.len()) / 3);
+        Media::image([PNG, &filler].concat(), "image/png")
     }
 
     /// Gives a sound.
     #[failure_first_tool(
         effect(read_only),
         timeout(cancel, after = "2s"),
-        truncate(max_bytes = 512)
+        truncate(max_bytes = 512),
+        plain = false
     )]
     async fn audio() -> Media {
         Media::audio([0xff, 0xfe], "audio/wav")
@@ -51,11 +54,12 @@ impl Pictures {
     #[failure_first_tool(
         effect(read_only),
         timeout(cancel, after = "2s"),
-        truncate(max_bytes = 512)
+        truncate(max_bytes = 512),
+        plain = false
     )]
     async fn album() -> Media {
         let link = Link::new("file:///chart.csv", "chart.csv");
-        Media::image([1], "image/png")
+        Media::image(PNG, "image/png")
             .and(Media::audio([2], "audio/wav").hint("Play it loud."))
             .and(link.description("The figures.").mime_type("text/csv"))
     }
