@@ -38,3 +38,27 @@ fn pasting_the_help_line_of_a_warning_ends_it() {
     assert!(warnings.iter().all(|warning| warning.rendered.starts_with("warning: ")));
     assert_clean(&scratch.run("check", &edit::apply(source, &warnings)));
 }
+
+#[test]
+fn text_and_media_that_are_written_from_the_help_lines_are_plain() {
+    let source = r#"
+        use failure_first::prelude::*;
+        #[failure_first_tool]
+        pub async fn text() -> Result<String, Failure> { todo!() }
+        #[failure_first_tool]
+        pub async fn image() -> Media { todo!() }
+        #[failure_first_tool]
+        pub async fn number() -> u8 { todo!() }
+        pub struct Studio;
+        #[toolbox(timeout(cancel, after = "1s"), truncate(max_bytes = 512))]
+        impl Studio {
+            #[failure_first_tool]
+            async fn pair() -> (Text, Media) { todo!() }
+            #[failure_first_tool(effect(read_only))]
+            async fn warned() -> Media { todo!() }
+        }"#;
+    let scratch = Scratch::new("plain", 2024);
+    let pasted = edit::apply(source, &scratch.run("check", source));
+    assert_eq!(pasted.matches("plain").count(), 4, "{pasted}");
+    assert_clean(&scratch.run("check", &pasted));
+}
