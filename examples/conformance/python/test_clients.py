@@ -39,6 +39,15 @@ async def success(client: Connection, tool: str, arguments: Fields, blocks: obje
     return data
 
 
+async def plain(client: Connection, tool: str, arguments: Fields) -> Fields:
+    result = await client.call(tool, arguments)
+    first, *others = result["content"]
+    assert not result.get("isError"), first["text"]
+    assert "structuredContent" not in result
+    facts = result["_meta"]["failure-first/reply"]
+    return {"plain": first["text"], "facts": facts, "blocks": others}
+
+
 async def failure(client: Connection, tool: str, arguments: Fields) -> tuple[str, Fields]:
     result = await client.call(tool, arguments)
     (only,) = result["content"]
@@ -55,10 +64,13 @@ async def pages(client: Connection, tool: str, arguments: Fields, by: str) -> li
     return found
 
 
-async def test_the_tools_are_listed_with_their_output_schemas(client: Connection) -> None:
+async def test_a_tool_has_an_output_schema_unless_it_may_be_plain(client: Connection) -> None:
     tools = await client.tools()
     for name in [*(case["tool"] for case in CASES), "task_status", "task_cancel"]:
-        assert tools[name]["outputSchema"]["type"] == "object"
+        if name.startswith(("plain_", "task_")):
+            assert "outputSchema" not in tools[name]
+        else:
+            assert tools[name]["outputSchema"]["type"] == "object"
 
 
 async def test_the_client_refuses_a_reply_that_breaks_its_schema(client: Connection) -> None:
@@ -77,6 +89,9 @@ async def test_case(client: Connection, case: Fields) -> None:
     if "data" in case:
         data = await success(client, case["tool"], case["arguments"], case.get("blocks"))
         assert_fits(data, case["data"])
+    elif "plain" in case:
+        reply = await plain(client, case["tool"], case["arguments"])
+        assert_fits(reply, {key: case.get(key, []) for key in reply})
     else:
         text, facts = await failure(client, case["tool"], case["arguments"])
         assert_fits(text, case["text"])
@@ -100,6 +115,16 @@ async def test_task_status_gives_the_reply_of_an_async_tool(client: Connection) 
     assert_fits(handle, {"complete": False, "notice": "~.", "task_id": "~.", "status": "working"})
     data = await success(client, "task_status", {"task_id": handle["task_id"], "wait_seconds": 45})
     assert data == {"complete": True, "returned": 3, "total": 3, "items": [1, 2, 3]}
+
+
+async def test_the_task_tools_give_the_result_of_a_plain_tool(client: Connection) -> None:
+    handle = await plain(client, "plain_later", {})
+    task = {"task_id": handle["facts"]["task_id"]}
+    assert_fits(handle["plain"], f"~^complete: false\n.*{task['task_id']}")
+    result = await plain(client, "task_status", task | {"wait_seconds": 45})
+    assert_fits(result["plain"], "~^complete: true\n\nfn main")
+    assert [block["type"] for block in result["blocks"]] == ["image"]
+    assert await plain(client, "task_cancel", task) == result
 
 
 async def test_a_task_shows_its_progress_and_can_be_cancelled(client: Connection) -> None:

@@ -6,11 +6,12 @@ import { test } from "node:test";
 import { z } from "zod";
 
 import { type Client, connections } from "./connections.ts";
-import { assertFits, failure, Fields, success } from "./replies.ts";
+import { assertFits, failure, Fields, plain, success } from "./replies.ts";
 
 const Call = z.object({ name: z.string(), tool: z.string(), arguments: Fields });
 const Case = z.union([
   Call.extend({ data: Fields, blocks: z.array(Fields).default([]) }),
+  Call.extend({ plain: z.string(), facts: Fields, blocks: z.array(Fields).default([]) }),
   Call.extend({ text: z.string(), failure: Fields }),
 ]);
 const cases = z
@@ -22,6 +23,11 @@ async function check(client: Client, expected: z.infer<typeof Case>): Promise<vo
   if ("data" in expected) {
     const { data, blocks } = expected;
     assertFits(await success(client, expected.tool, expected.arguments), { data, blocks });
+    return;
+  }
+  if ("plain" in expected) {
+    const { plain: text, facts, blocks } = expected;
+    assertFits(await plain(client, expected.tool, expected.arguments), { text, facts, blocks });
     return;
   }
   const { text, facts } = await failure(client, expected.tool, expected.arguments);
@@ -41,10 +47,12 @@ async function pages(client: Client, tool: string, given: Fields, by: string): P
 }
 
 const flows: Record<string, (client: Client) => Promise<void>> = {
-  async "the tools are listed with their output schemas"(client) {
+  async "the tools are listed with output schemas, unless they may reply in plain form"(client) {
     const { tools } = await client.listTools();
     for (const name of [...cases.map((it) => it.tool), "task_status", "task_cancel"]) {
-      assert.ok(tools.find((tool) => tool.name === name)?.outputSchema, name);
+      const listed = tools.find((tool) => tool.name === name);
+      assert.ok(listed, name);
+      assert.equal(listed.outputSchema === undefined, /^(plain|task)_/.test(name), name);
     }
   },
 
@@ -101,6 +109,16 @@ const flows: Record<string, (client: Client) => Promise<void>> = {
     const wait = { task_id: handle.task_id, wait_seconds: 45 };
     const { data } = await success(client, "task_status", wait);
     assertFits(data, { complete: true, returned: 3, total: 3, items: [1, 2, 3] });
+  },
+
+  async "task_status and task_cancel give the result of a plain tool"(client) {
+    const handle = await plain(client, "plain_later", {});
+    const task_id = z.string().parse(handle.facts.task_id);
+    assert.ok(handle.text.startsWith("complete: false\n") && handle.text.includes(task_id));
+    const result = await plain(client, "task_status", { task_id, wait_seconds: 45 });
+    assertFits(result.text, "~^complete: true\n\nfn main");
+    assertFits(result.blocks, [{ type: "image", mimeType: "image/png", data: "~^iVBORw0KGgo" }]);
+    assert.deepEqual(await plain(client, "task_cancel", { task_id }), result);
   },
 
   async "a task shows its progress, and can be cancelled"(client) {

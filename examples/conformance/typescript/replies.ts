@@ -23,6 +23,14 @@ export async function success(client: Client, name: string, given: Fields) {
   return { data: Fields.parse(result.structuredContent), blocks };
 }
 
+export async function plain(client: Client, name: string, given: Fields) {
+  const result = Result.parse(await client.callTool({ name, arguments: given }));
+  const [{ text }, ...blocks] = result.content;
+  assert.ok(!result.isError, text);
+  assert.equal(result.structuredContent, undefined);
+  return { text, facts: Fields.parse(result._meta?.["failure-first/reply"]), blocks };
+}
+
 export async function failure(client: Client, name: string, given: Fields) {
   const result = Result.parse(await client.callTool({ name, arguments: given }));
   const [{ text }, ...blocks] = result.content;

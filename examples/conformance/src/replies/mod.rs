@@ -3,10 +3,15 @@
 mod failures;
 mod lists;
 mod patterns;
+mod texts;
 mod values;
 
 use failure_first::ToolSet;
 
 pub fn tools() -> ToolSet {
-    lists::tools().and(values::tools()).and(failures::tools()).and(patterns::tools())
+    lists::tools()
+        .and(values::tools())
+        .and(texts::tools())
+        .and(failures::tools())
+        .and(patterns::tools())
 }

@@ -162,7 +162,12 @@ async fn is_even(
 async fn nothing() {}
 
 /// Gives an image and a sound.
-#[failure_first_tool(effect(read_only), timeout(cancel, after = "20s"), truncate(max_bytes = 1000))]
+#[failure_first_tool(
+    effect(read_only),
+    timeout(cancel, after = "20s"),
+    truncate(max_bytes = 1000),
+    plain = false
+)]
 async fn media() -> Media {
     Media::image(PIXEL, "image/png").and(Media::audio(SILENCE, "audio/wav")).hint("Both are tiny.")
 }

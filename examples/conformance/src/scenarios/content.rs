@@ -26,13 +26,23 @@ async fn test_simple_text() -> String {
 }
 
 /// Gives an image of one red pixel.
-#[failure_first_tool(effect(read_only), timeout(cancel, after = "20s"), truncate(max_bytes = 512))]
+#[failure_first_tool(
+    effect(read_only),
+    timeout(cancel, after = "20s"),
+    truncate(max_bytes = 512),
+    plain
+)]
 async fn test_image_content() -> Media {
     Media::image(PIXEL, "image/png")
 }
 
 /// Gives a millisecond of silence.
-#[failure_first_tool(effect(read_only), timeout(cancel, after = "20s"), truncate(max_bytes = 512))]
+#[failure_first_tool(
+    effect(read_only),
+    timeout(cancel, after = "20s"),
+    truncate(max_bytes = 512),
+    plain
+)]
 async fn test_audio_content() -> Media {
     Media::audio(SILENCE, "audio/wav")
 }
