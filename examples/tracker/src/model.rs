@@ -34,7 +34,6 @@ pub enum IssueState {
 pub struct Issue {
     pub number: u32,
     pub title: String,
-    #[serde(deserialize_with = "text")]
     pub body: Text,
     pub state: IssueState,
     /// A locked issue takes no changes and no comments.
@@ -92,7 +91,6 @@ pub struct IssuePatch {
 pub struct Comment {
     pub id: usize,
     pub author: String,
-    #[serde(deserialize_with = "text")]
     pub body: Text,
     #[schemars(with = "String", extend("format" = "date-time"))]
     pub created_at: Timestamp,
@@ -121,11 +119,6 @@ pub struct NewComment {
 #[derive(Debug, Deserialize, Serialize)]
 pub struct ErrorBody {
     pub message: String,
-}
-
-/// Reads a [`Text`], which has no `Deserialize`. Unlike a `String`, it shrinks to fit a reply.
-fn text<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Text, D::Error> {
-    String::deserialize(deserializer).map(Text::new)
 }
 
 /// Reads `null` as `Some(None)`. With `#[serde(default)]`, only an absent field is `None`.

@@ -137,7 +137,15 @@ impl ReplyContext {
             Some(Recovered::Account(account)) => Some(account.redact(&self.secrets)),
             Some(Recovered::Success(_)) | None => None,
         };
-        Reply::Error(ErrorReply::within(failure, ran, account, self.max_bytes, self.contract.keep))
+        let keep = self.contract.keep;
+        Reply::Error(ErrorReply::within(
+            failure,
+            ran,
+            account,
+            self.max_bytes,
+            keep,
+            self.encoding(),
+        ))
     }
 
     fn recover(&self, failure: &Failure) -> Option<Recovered> {

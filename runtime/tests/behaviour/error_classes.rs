@@ -197,8 +197,14 @@ tool! {
 async fn error_data_is_classed_by_its_code() {
     let session = Session::of(tools![by_code, in_chain]).await;
     for (code, start) in [
-        (-32_602, "EXEC_REJECTED: the message. Correct the request, then retry."),
-        (-32_600, "EXEC_REJECTED: the message. Correct the request, then retry."),
+        (
+            -32_602,
+            "EXEC_REJECTED: the message. If the request is at fault, correct it and retry. If not, tell the user.",
+        ),
+        (
+            -32_600,
+            "EXEC_REJECTED: the message. If the request is at fault, correct it and retry. If not, tell the user.",
+        ),
         (-32_002, "EXEC_NOT_FOUND: the message. Check the name or the id, then retry."),
         (-32_603, INTERNAL),
     ] {

@@ -47,7 +47,8 @@ async fn stored_text(
 #[failure_first_tool(
     effect(additive, idempotent),
     timeout(continue, after = "100ms", max_run = "10m"),
-    truncate(max_bytes = 2_000)
+    truncate(max_bytes = 2_000),
+    plain = false
 )]
 async fn stored_media(context: Context) -> Media {
     work(&context).await;

@@ -134,7 +134,7 @@ fn a_result_from_another_replica_keeps_the_digits_of_a_large_integer() {
 #[test]
 fn media_blocks_follow_the_text() {
     let media = json!([
-        {"type": "image", "data": "AAAA", "mimeType": "image/png"},
+        {"type": "image", "data": "iVBORw0KGgoA", "mimeType": "image/png"},
         {"type": "audio", "data": "aGk=", "mimeType": "audio/wav"},
     ]);
     let link = json!([{"type": "resource_link", "uri": "file:///a", "name": "a"}]);

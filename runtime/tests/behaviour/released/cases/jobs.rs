@@ -103,7 +103,8 @@ impl Jobs {
     #[failure_first_tool(
         effect(read_only),
         timeout(async, max_run = "1h"),
-        truncate(max_bytes = 512)
+        truncate(max_bytes = 512),
+        plain = false
     )]
     async fn draw(
         &self,

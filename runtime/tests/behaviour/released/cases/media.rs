@@ -15,7 +15,8 @@ impl Pictures {
     #[failure_first_tool(
         effect(read_only),
         timeout(cancel, after = "2s"),
-        truncate(max_bytes = 512)
+        truncate(max_bytes = 512),
+        plain = false
     )]
     async fn image(
         /// Its size.
@@ -31,7 +32,8 @@ impl Pictures {
     #[failure_first_tool(
         effect(read_only),
         timeout(cancel, after = "2s"),
-        truncate(max_bytes = 512)
+        truncate(max_bytes = 512),
+        plain = false
     )]
     async fn audio() -> Media {
         Media::audio([0xff, 0xfe], "audio/wav")
@@ -51,7 +53,8 @@ impl Pictures {
     #[failure_first_tool(
         effect(read_only),
         timeout(cancel, after = "2s"),
-        truncate(max_bytes = 512)
+        truncate(max_bytes = 512),
+        plain = false
     )]
     async fn album() -> Media {
         let link = Link::new("file:///chart.csv", "chart.csv");
