@@ -31,13 +31,11 @@ pub(super) struct ListOptions {
 pub(super) fn tool(listed: &ListedTool, options: ListOptions) -> Tool {
     let contract = listed.contract();
     let listing = listed.listing(options.keywords);
-    let mut annotations = ToolAnnotations::new()
+    let annotations = ToolAnnotations::new()
         .read_only(contract.is_read_only())
         .destructive(contract.effect == Effect::Destructive)
         .idempotent(contract.is_safe_to_repeat())
         .open_world(!contract.closed_world);
-    // Before revision 2025-06-18, this was the only place for a title.
-    annotations.title = contract.title.map(str::to_owned);
     let mut tool =
         Tool::new(listed.name().to_owned(), listed.description(), listing.input_schema.clone())
             .with_annotations(annotations);
