@@ -55,10 +55,14 @@ use proc_macro::TokenStream;
 /// |---|---|
 /// | `effect(..)` | `read_only`, `additive` or `destructive`; then optional `idempotent`, `closed_world` |
 /// | `timeout(..)` | `cancel, after = "2s"` stops the work; `continue, after = "2s", max_run = "10m"` lets it go on as a task; `async, max_run = "1h"` starts it as a task |
-/// | `truncate(..)` | `max_bytes` (512 or more), and for a list `max_items`. Optional: `default_items`; `keep` (`head`, `tail` or `ends`); `paging` (`offset`, `cursor` or `none`) |
+/// | `truncate(..)` | `max_bytes` (512 or more), and for a list `max_items`. Optional: `default_items`; `keep` (`head`, `tail` or `ends`); `paging` (`offset`, `cursor` or `none`); `store`, the size of the largest result that is kept for `read_result` when its reply is cut |
 ///
 /// A duration is a whole number and `ms`, `s`, `m` or `h`, or a constant `Duration`. A count may be
 /// a constant expression.
+///
+/// With `truncate(max_bytes = 8_000, store = 5_000_000)`, what is cut is not lost. The reply has a
+/// `result_id`, and the server lists `read_result`, with which a model pages through the whole
+/// result or searches it. The function does not run again, so this suits a tool that writes.
 ///
 /// # Optional
 ///

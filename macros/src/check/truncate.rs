@@ -21,7 +21,8 @@ const MAX_ITEMS: Key = Key::number("max_items", "50");
 const DEFAULT_ITEMS: Key = Key::number("default_items", "1");
 const KEEP: Key = Key::name("keep", "head");
 const PAGING: Key = Key::name("paging", "none");
-const TRUNCATE_KEYS: &[Key] = &[MAX_BYTES, MAX_ITEMS, DEFAULT_ITEMS, KEEP, PAGING];
+const STORE: Key = Key::number("store", "5_000_000");
+const TRUNCATE_KEYS: &[Key] = &[MAX_BYTES, MAX_ITEMS, DEFAULT_ITEMS, KEEP, PAGING, STORE];
 
 /// The least `max_bytes` that a tool may declare.
 const SMALLEST_REPLY: u32 = 512;
@@ -34,6 +35,7 @@ pub(crate) struct Truncate {
     pub keep: Keep,
     /// `None` leaves it to the runtime, which goes by the effect and the return type.
     pub paging: Option<Paging>,
+    pub store: Option<TokenStream>,
     /// The toolbox's keys. Whether some of them apply depends on types, so the runtime decides.
     pub inherited: Option<TruncateKeys>,
 }
@@ -46,6 +48,7 @@ pub(crate) struct TruncateKeys {
     pub default_items: Option<TokenStream>,
     pub keep: Option<Keep>,
     pub paging: Option<Paging>,
+    pub store: Option<TokenStream>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -114,6 +117,12 @@ impl TruncateKeys {
             let call = quote!(check_default_within_max(#default_items, #max_items));
             checklist.assert_deferrable(Assertion::new(entry.location(), call));
         }
+        if let (Some(store), Some(max_bytes)) = (&written.store, &written.max_bytes)
+            && let Some(entry) = keys.entry(STORE)
+        {
+            let call = quote!(check_store_above_max(#store, #max_bytes));
+            checklist.assert_deferrable(Assertion::new(entry.location(), call));
+        }
         Some(written)
     }
 
@@ -124,6 +133,8 @@ impl TruncateKeys {
             default_items: count(keys, DEFAULT_ITEMS, 1, checklist),
             keep: keys.chosen_value(KEEP, checklist),
             paging: keys.chosen_value(PAGING, checklist),
+            // Its least value is set by `max_bytes`, and has a check of its own.
+            store: count(keys, STORE, 0, checklist),
         };
         if keys.has(MAX_BYTES) {
             written.max_bytes.get_or_insert_with(placeholder_max_bytes);
@@ -160,6 +171,7 @@ pub(super) fn truncate(
         own = TruncateKeys::read(&keys, checklist);
         assert_key_applies(&keys, MAX_ITEMS, &quote!(check_max_items), checklist);
         assert_key_applies(&keys, DEFAULT_ITEMS, &quote!(check_default_items), checklist);
+        assert_key_applies(&keys, STORE, &quote!(check_store), checklist);
         // A guess at the effect is no reason to take paging away.
         if !tool.effect.is_placeholder {
             assert_key_applies(&keys, PAGING, &quote!(check_paging), checklist);
@@ -189,6 +201,7 @@ pub(super) fn truncate(
         default_items: own.default_items,
         keep: own.keep.unwrap_or_default(),
         paging: own.paging,
+        store: own.store,
         inherited,
     }
 }

@@ -27,6 +27,7 @@ pub(super) fn contract(tool: &Tool, fields: &[FieldCode], output: &TokenStream) 
     let default_items = option(truncate.default_items.as_ref());
     let keep = keep(truncate.keep, runtime);
     let paging = option(truncate.paging.map(|declared| paging(declared, runtime)));
+    let store = option(truncate.store.as_ref());
     let max_running = option(limits.max_running.as_ref());
     let rate = option(limits.rate.as_ref().map(|declared| rate(declared, runtime)));
     let breaker = option(limits.breaker.as_ref().map(|declared| breaker(declared, runtime)));
@@ -54,6 +55,7 @@ pub(super) fn contract(tool: &Tool, fields: &[FieldCode], output: &TokenStream) 
             default_items: #default_items,
             keep: #keep,
             paging: #paging,
+            store: #store,
             max_running: #max_running,
             rate: #rate,
             breaker: #breaker,
@@ -73,12 +75,14 @@ fn inheriting(keys: &TruncateKeys, runtime: &RuntimePath) -> TokenStream {
     let default_items = option(keys.default_items.as_ref());
     let keep = option(keys.keep.map(|declared| keep(declared, runtime)));
     let paging = option(keys.paging.map(|declared| paging(declared, runtime)));
+    let store = option(keys.store.as_ref());
     quote! {
         .inheriting(#runtime::Inherited {
             max_items: #max_items,
             default_items: #default_items,
             keep: #keep,
             paging: #paging,
+            store: #store,
         })
     }
 }

@@ -1,8 +1,9 @@
-//! The library's own tools: `task_status`, `task_cancel` and `enable_tools`.
+//! The library's own tools: `task_status`, `task_cancel`, `read_result` and `enable_tools`.
 //!
 //! They are declared as an author's are, and their descriptions take their figures from that
 //! declaration. But they run on the caller's task and take no slot, so they work on a busy server.
-//! Each keeps its own time limit, and a task's result was cut to the limits of its own tool.
+//! Each keeps its own time limit, and a task's result or a page of a kept one has the size limit
+//! of its own tool.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -11,9 +12,10 @@ use failure_first_macros::toolbox;
 use serde_json::Value;
 
 use super::tool::RegisteredTool;
-use super::{Call, Dispatcher, ToolSet, wording};
+use super::{Call, Dispatcher, ToolSet, kept_results, wording};
 use crate::contract::{Bounds, Failure, Shape};
 use crate::input::{Check, Injected, ToolInput};
+use crate::output::kept::{Excerpt, MAX_PAGE_BYTES, Search};
 use crate::output::{self, Data, JsonText, Reply, Returned, ReturnedKind, Success};
 use crate::work::{Caller, Client, List};
 
@@ -63,6 +65,37 @@ impl Tools {
         Ok(call.dispatcher.catalog.relayed().fit(reply))
     }
 
+    /// Reads or searches the whole of a result that was cut, without running its tool again. Use it after a reply with a result_id.
+    #[failure_first_tool(
+        effect(read_only, closed_world),
+        timeout(cancel, after = "20s"),
+        truncate(max_bytes = MAX_PAGE_BYTES)
+    )]
+    async fn read_result(
+        /// The result_id of an earlier reply.
+        #[bounds(min_len = 1, max_len = 100)]
+        result_id: String,
+        /// The byte at which to start reading or searching.
+        #[bounds(min = 0, max = 1_000_000_000_000, default = 0)]
+        offset: u64,
+        /// Exact text to look for. The reply then has each place that contains it, with its offset.
+        #[bounds(min_len = 1, max_len = 500)]
+        find: Option<String>,
+        call: BuiltInCall,
+    ) -> Result<Excerpt, Failure> {
+        let mut record = call.dispatcher.find_result(&result_id, &call.caller).await?;
+        // Another replica may have a plain tool that this one has not listed.
+        record.form.is_plain &= call.dispatcher.catalog.kept().may_be_plain;
+        let tasks = &call.dispatcher.tasks;
+        let Some(text) = find else {
+            return kept_results::page(tasks, &record, offset).await.map(Excerpt);
+        };
+        let search = Search::new(&record.form, text, offset);
+        kept_results::search(tasks, &record, search, call.time_limit, &*call.client)
+            .await
+            .map(Excerpt)
+    }
+
     /// Adds a group of tools to the tool list, and names them.
     #[failure_first_tool(
         effect(additive, idempotent, closed_world),
@@ -101,6 +134,7 @@ fn names_reply(mut names: Vec<&str>) -> Success {
 pub(crate) enum BuiltIn {
     TaskStatus,
     TaskCancel,
+    ReadResult,
     EnableTools,
 }
 
@@ -110,6 +144,9 @@ impl BuiltIn {
         let mut needed = Vec::new();
         if set.members.iter().any(|member| member.tool.contract.is_task()) {
             needed.extend([Self::TaskStatus, Self::TaskCancel]);
+        }
+        if set.members.iter().any(|member| member.tool.contract.store.is_some()) {
+            needed.push(Self::ReadResult);
         }
         let mut groups = set.members.iter().filter_map(|member| member.group.as_ref());
         if groups.any(|group| group.purpose.is_some()) {
@@ -122,6 +159,7 @@ impl BuiltIn {
         match self {
             Self::TaskStatus => "task_status",
             Self::TaskCancel => "task_cancel",
+            Self::ReadResult => "read_result",
             Self::EnableTools => "enable_tools",
         }
     }

@@ -24,6 +24,7 @@ struct State {
     /// What was wrong with the tools that were given to the builder.
     errors: Vec<Error>,
     relayed: RelayedResults,
+    kept: RelayedResults,
 }
 
 struct Group {
@@ -59,6 +60,7 @@ impl Default for Catalog {
             groups: IndexMap::new(),
             errors: Vec::new(),
             relayed: RelayedResults::default(),
+            kept: RelayedResults::default(),
         };
         Self(RwLock::new(state))
     }
@@ -86,6 +88,7 @@ impl Catalog {
 
         for tool in &tools {
             state.relayed.include(tool.contract);
+            state.kept.include_kept(tool.contract);
         }
         for group in set.members.into_iter().filter_map(|member| member.group) {
             let first_state = match group.purpose {
@@ -190,6 +193,11 @@ impl Catalog {
 
     pub(super) fn relayed(&self) -> RelayedResults {
         read(&self.0).relayed
+    }
+
+    /// Like [`relayed`](Self::relayed), for `read_result`.
+    pub(super) fn kept(&self) -> RelayedResults {
+        read(&self.0).kept
     }
 
     /// The groups that a model may enable, or has enabled.

@@ -12,7 +12,9 @@ use super::{Access, Context, ListedTool, ToolInfo, built_in, wording};
 use crate::contract::{Effect, Failure};
 use crate::input::{Accepted, CheckedValue, Rules, nearest};
 use crate::output::{Adjustments, ReplyContext, Secrets};
-use crate::tasks::{Answer, Job, Record, TaskStore, Tasks, unknown_task};
+use crate::tasks::{
+    Answer, Job, Record, ResultRecord, TaskStore, Tasks, unknown_result, unknown_task,
+};
 use crate::work::{
     Body, CallIdentity, Caller, Changes, Client, ConcurrencyLimit, Question, Running, Shutdown,
     Work,
@@ -196,11 +198,23 @@ impl Dispatcher {
     /// A task of `caller`'s. A caller who has lost the right to a tool has lost its tasks too.
     pub(crate) async fn find_task(&self, id: &str, caller: &Caller) -> Result<Record, Failure> {
         let record = self.tasks.find(id, caller).await?;
-        let tool = self.catalog.get(&record.tool);
-        match tool.map(|tool| self.policy.access(caller, &tool.info())) {
-            None | Some(Access::Allow | Access::Confirm) => Ok(record),
-            Some(Access::Deny(_) | Access::Hide) => Err(unknown_task()),
-        }
+        if self.is_barred(caller, &record.tool) { Err(unknown_task()) } else { Ok(record) }
+    }
+
+    /// A kept result of `caller`'s, by the same rule.
+    pub(super) async fn find_result(
+        &self,
+        id: &str,
+        caller: &Caller,
+    ) -> Result<ResultRecord, Failure> {
+        let record = self.tasks.find_result(id, caller).await?;
+        if self.is_barred(caller, &record.tool) { Err(unknown_result()) } else { Ok(record) }
+    }
+
+    /// Whether the policy refuses `caller` the tool. It has no say on one that has been removed.
+    fn is_barred(&self, caller: &Caller, tool: &str) -> bool {
+        let access = self.catalog.get(tool).map(|tool| self.policy.access(caller, &tool.info()));
+        matches!(access, Some(Access::Deny(_) | Access::Hide))
     }
 }
 

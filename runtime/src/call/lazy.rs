@@ -19,7 +19,8 @@ use crate::work::yield_if_stopped;
 /// A list from an iterator or a stream, pulled only until the page is full.
 ///
 /// The iterator may block. If a read-only tool's source fails or meets its deadline midway, the
-/// reply has the items found so far, with `complete: false` and the cause.
+/// reply has the items found so far, with `complete: false` and the cause. In a tool with
+/// `truncate(store = ..)`, it is pulled on past the page, until it ends or has passed `store`.
 ///
 /// ```
 /// use failure_first::prelude::*;
@@ -145,5 +146,10 @@ impl Partial for Mutex<PageSoFar> {
         }
         source.interrupted = Some(format!("{}: {}", failure.code(), failure.cause()));
         Some(Recovered::Success(Box::new(list.reply(context, source).ok()?)))
+    }
+
+    /// To recover it is to end the page.
+    fn is_account(&self) -> bool {
+        false
     }
 }

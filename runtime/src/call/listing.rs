@@ -18,7 +18,7 @@ pub(crate) struct ListedTool {
     tool: Arc<RegisteredTool>,
     /// For `enable_tools`, the groups that this caller may enable.
     groups: Vec<GroupOffer>,
-    /// For `task_status` and `task_cancel`, the results that they pass on. Empty for any other tool.
+    /// For the task tools and `read_result`, the results that they pass on. Empty for any other tool.
     relayed: RelayedResults,
 }
 
@@ -78,7 +78,12 @@ impl Dispatcher {
             let mut entry = self.entry(tool);
             let is_shown = match entry.tool.built_in {
                 None => !entry.tool.limits.is_hidden() && self.shows(caller, &entry.tool),
-                Some(BuiltIn::TaskStatus | BuiltIn::TaskCancel) => self.may_have_tasks(caller),
+                Some(BuiltIn::TaskStatus | BuiltIn::TaskCancel) => {
+                    self.may_have_results(caller, Contract::is_task)
+                }
+                Some(BuiltIn::ReadResult) => {
+                    self.may_have_results(caller, |contract| contract.store.is_some())
+                }
                 Some(BuiltIn::EnableTools) => {
                     entry.groups = self.groups_on_demand(caller);
                     !entry.groups.is_empty()
@@ -104,6 +109,7 @@ impl Dispatcher {
     fn entry(&self, tool: Arc<RegisteredTool>) -> ListedTool {
         let relayed = match tool.built_in {
             Some(BuiltIn::TaskStatus | BuiltIn::TaskCancel) => self.catalog.relayed(),
+            Some(BuiltIn::ReadResult) => self.catalog.kept(),
             _ => RelayedResults::default(),
         };
         ListedTool { tool, groups: Vec::new(), relayed }
@@ -123,10 +129,11 @@ impl Dispatcher {
         self.policy.lists(caller, &tool.info())
     }
 
-    /// A task can outlive its tool, so only the policy takes the task tools off the list.
-    fn may_have_tasks(&self, caller: &Caller) -> bool {
+    /// Whether `caller` may have a task or a kept result, of the tools that `leave_one`. Either can
+    /// outlive its tool, so only the policy takes the tools that read it off the list.
+    fn may_have_results(&self, caller: &Caller, leave_one: fn(&Contract) -> bool) -> bool {
         let mut tools = self.catalog.all();
-        tools.retain(|tool| tool.contract.is_task());
+        tools.retain(|tool| leave_one(tool.contract));
         tools.is_empty() || tools.iter().any(|tool| self.shows(caller, tool))
     }
 }

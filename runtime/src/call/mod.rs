@@ -8,6 +8,7 @@ mod catalog;
 mod confirm;
 mod context;
 mod dispatcher;
+mod kept_results;
 mod lazy;
 mod listing;
 mod policy;

@@ -1,4 +1,5 @@
 //! The results that `task_status` and `task_cancel` pass on, which decide how those two are listed.
+//! The same goes for `read_result`, and the tools with `store`.
 //!
 //! A client refuses a success without `structuredContent` from a tool that lists an output schema.
 //! So the two list none once the server has had a plain tool that makes tasks. Any list that shows
@@ -7,7 +8,7 @@
 use crate::contract::Contract;
 use crate::output::Reply;
 
-/// What is known of all the task tools that a server has had. A task can outlive its tool, so
+/// What is known of all such tools that a server has had. A result can outlive its tool, so
 /// removing one changes nothing here.
 #[derive(Clone, Copy, Default)]
 pub(super) struct RelayedResults {
@@ -21,6 +22,11 @@ impl RelayedResults {
             self.may_be_plain |= contract.is_plain();
             self.max_bytes = self.max_bytes.max(contract.max_bytes);
         }
+    }
+
+    /// A page has a limit of its own, so only its form depends on the tool.
+    pub(super) fn include_kept(&mut self, contract: &Contract) {
+        self.may_be_plain |= contract.store.is_some() && contract.is_plain();
     }
 
     /// The reply in a form that the listing allows. A plain one can come unannounced: from another

@@ -28,6 +28,9 @@ pub(super) fn built_in_description(
         BuiltIn::TaskCancel => {
             format!("{doc} Times out after {after} if the work continues. {RELAYED_RESULT}")
         }
+        BuiltIn::ReadResult => format!(
+            "{doc} Replies with at most the bytes that its tool does; if complete is false, the notice gives the next offset. Times out after {after}."
+        ),
         BuiltIn::EnableTools => format!(
             "{doc} Replies with at most {MAX_NAMED} items and {max_bytes} bytes. Times out after {after}."
         ),

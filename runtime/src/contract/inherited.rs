@@ -9,6 +9,7 @@ pub struct Inherited {
     /// `None` also if the tool has its own.
     pub keep: Option<Keep>,
     pub paging: Option<Paging>,
+    pub store: Option<usize>,
 }
 
 impl Contract {
@@ -36,6 +37,12 @@ impl Contract {
             && self.can_page_by(paging)
         {
             self.paging = Some(paging);
+        }
+        if self.store.is_none()
+            && let Some(store) = inherited.store
+            && store > self.max_bytes
+        {
+            self.store = Some(store);
         }
         self
     }

@@ -26,6 +26,8 @@ pub struct Contract {
     pub max_items: Option<usize>,
     pub default_items: Option<usize>,
     pub keep: Keep,
+    /// The size of the largest result that is kept when its reply is cut.
+    pub store: Option<usize>,
     /// `None` if the author did not say. The method `paging` fills in the default.
     pub paging: Option<Paging>,
     pub max_running: Option<usize>,
@@ -112,6 +114,8 @@ pub enum OutputKind {
     Media,
     /// A finished reply, which a built-in tool passes on as it is.
     Relayed,
+    /// A part of a kept result, from `read_result`.
+    Excerpt,
     /// A type that the checklist has refused.
     Unknown,
 }
@@ -176,6 +180,11 @@ impl Contract {
         self.takes_window() && (is_page || self.is_head_kept_text())
     }
 
+    /// Whether the body returns one page, and another call of it gives the next.
+    pub(crate) const fn pages_at_source(&self) -> bool {
+        self.takes_window() && !matches!(self.paging(), Paging::None)
+    }
+
     pub(crate) const fn takes_window(&self) -> bool {
         self.takes(&Shape::Window)
     }
@@ -216,6 +225,7 @@ impl Contract {
             max_items: Some(10),
             default_items: None,
             keep: Keep::Head,
+            store: None,
             paging: None,
             max_running: None,
             rate: None,

@@ -3,6 +3,7 @@
 //! The text is cut and paged like any other. The value and the media are *attachments*, which come
 //! whole with its first page, or not at all.
 
+use super::kept::{self, Keeping};
 use super::success::Attachments;
 use super::{Block, ReplyContext, Shaped, Success, Text, content_wording};
 
@@ -40,7 +41,8 @@ impl Attached {
         }
         // A hint or a long notice may take more than was guessed.
         loop {
-            let reply = attach(text, &attachments, &self.left_out, context);
+            let shape = |keeping| attach(text, &attachments, &self.left_out, keeping, context);
+            let reply = text.shape_and_keep(!self.left_out.is_empty(), context, shape);
             match attachments.blocks.pop() {
                 Some(last) if reply.is_err() => self.left_out.push(content_wording::block(&last)),
                 _ => return reply,
@@ -63,7 +65,7 @@ pub(super) fn whole_reply(
     attachments: &Attachments,
     context: &ReplyContext,
 ) -> Option<Success> {
-    let reply = attach(text, attachments, &[], context).ok()?;
+    let reply = attach(text, attachments, &[], Keeping::Unneeded, context).ok()?;
     (reply.authors_text() == text.as_str()).then_some(reply)
 }
 
@@ -72,11 +74,12 @@ fn attach(
     text: &Text,
     attachments: &Attachments,
     left_out: &[String],
+    keeping: Keeping,
     context: &ReplyContext,
 ) -> Shaped {
     let max_bytes = context.max_bytes.saturating_sub(attachments.size(context.contract.is_plain()));
     let left_out = left_out_sentence(left_out, context);
-    let page = text.shape_within(max_bytes, left_out.as_deref(), context)?;
+    let page = text.shape_within(max_bytes, left_out.as_deref(), keeping, context)?;
     Ok(Success { attachments: attachments.clone(), ..page }.with_integers(&attachments.integers))
 }
 
@@ -86,5 +89,9 @@ pub(super) fn left_out_sentence(left_out: &[String], context: &ReplyContext) -> 
     }
     let names: Vec<_> =
         left_out.iter().map(|name| context.secrets.redact(name).into_owned()).collect();
-    Some(content_wording::left_out(&names, context.room_for_a_remark() / 2))
+    let mut sentence = content_wording::left_out(&names, context.room_for_a_remark() / 2);
+    if context.contract.store.is_some() {
+        sentence.extend([" ", kept::wording::BLOCKS_NOT_KEPT]);
+    }
+    Some(sentence)
 }

@@ -103,7 +103,9 @@ impl ReplyContext {
 
     /// The room for an account of partial work, which shares an error reply with its faults.
     pub(super) fn room_for_a_partial(&self) -> usize {
-        self.max_bytes.saturating_sub(400).max(400)
+        // With `store`, there is also a line that names the result.
+        let for_other_lines = if self.contract.store.is_some() { 600 } else { 400 };
+        self.max_bytes.saturating_sub(for_other_lines).max(400)
     }
 }
 

@@ -1,9 +1,11 @@
 //! Cutting the details of a failure: the text that an author gave to `Failure::with_details`.
 
+use std::ops::Range;
+
 use super::shorten::Encoding;
 use super::wording::{self, MAX_MARKER};
 use crate::contract::text::MAX_SENTENCE;
-use crate::contract::{Failure, Keep};
+use crate::contract::{Contract, Failure, Keep};
 
 /// The size of an error that no tool's `truncate` applies to, such as a prompt's.
 pub(super) const DEFAULT_MAX_BYTES: usize = 2_000;
@@ -11,10 +13,23 @@ pub(super) const DEFAULT_MAX_BYTES: usize = 2_000;
 /// At most `room` bytes of `details`, with a marker where any are missing. If the marker itself
 /// has no room, it is all that is left.
 pub(super) fn cut(details: String, room: usize, keep: Keep, encoding: Encoding) -> String {
+    let cut = excess(&details, room, keep, encoding);
+    if cut.is_empty() { details } else { without(&details, &cut) }
+}
+
+/// The part that [`cut`] takes out.
+pub(super) fn excess(details: &str, room: usize, keep: Keep, encoding: Encoding) -> Range<usize> {
     if details.len() <= room.max(MAX_MARKER) {
-        return details;
+        return 0..0;
     }
-    let cut = encoding.excess(&details, room.saturating_sub(MAX_MARKER), keep);
+    encoding.excess(details, room.saturating_sub(MAX_MARKER), keep)
+}
+
+/// `details` with a marker in place of `cut`, unless that is empty.
+pub(super) fn without(details: &str, cut: &Range<usize>) -> String {
+    if cut.is_empty() {
+        return details.to_owned();
+    }
     let marker = wording::marker(source_len(&details[cut.clone()]));
     [&details[..cut.start], &marker, &details[cut.end..]].concat()
 }
@@ -29,11 +44,16 @@ fn source_len(text: &str) -> u64 {
 }
 
 /// Moves the details into the cause, for an item of a batch, which has no other place for them.
-pub(crate) fn move_into_cause(failure: &mut Failure, keep: Keep) {
+/// If they are cut and the tool has `store`, the failure also goes on holding all of them.
+pub(crate) fn move_into_cause(failure: &mut Failure, contract: &Contract) {
     let Some(details) = failure.inner.details.take() else { return };
     let cause = wording::before_inline_details(failure.cause());
-    let details = cut(details, MAX_SENTENCE.saturating_sub(cause.len()), keep, Encoding::Json);
-    failure.inner.fault.message = cause + &details;
+    let cut =
+        excess(&details, MAX_SENTENCE.saturating_sub(cause.len()), contract.keep, Encoding::Json);
+    failure.inner.fault.message = cause + &without(&details, &cut);
+    if contract.store.is_some() && !cut.is_empty() {
+        failure.inner.details = Some(details);
+    }
 }
 
 /// What to put after `message` to show the details, where the reply is a protocol error.

@@ -2,6 +2,7 @@
 
 use serde_json::{Map, Value, json};
 
+use super::kept::{Keeping, Overflow, RESULT_ID};
 use super::shorten::Encoding;
 use super::{Account, details, wording};
 use crate::contract::{Code, Contract, Failure, Fault, Keep, Retry};
@@ -12,6 +13,15 @@ pub(crate) struct ErrorReply {
     is_joined: bool,
     /// The author's text that follows the closing line.
     details: Option<String>,
+    /// It is gone before a reply is written.
+    pub(super) overflow: Option<Box<Overflow>>,
+}
+
+/// What an error of a tool with `store` says of its parts that are cut.
+#[derive(Clone, Debug)]
+struct Cut {
+    line: String,
+    keeping: Keeping,
 }
 
 #[derive(Clone, Debug)]
@@ -21,6 +31,7 @@ enum Content {
         ran: Ran,
         /// What the work had done when it failed.
         partial: Option<Account>,
+        cut: Option<Box<Cut>>,
     },
     /// As a task store gave it back. Another release may have written it, so it is not reworded.
     #[cfg(feature = "redis")]
@@ -65,10 +76,26 @@ impl ErrorReply {
         encoding: Encoding,
     ) -> Self {
         let details = failure.inner.details.take().map(|details| {
-            let used = text(&failure, ran, partial.as_ref()).len() + wording::DETAILS.len();
+            let used = text(&failure, ran, partial.as_ref(), None).len() + wording::DETAILS.len();
             details::cut(details, max_bytes.saturating_sub(used), keep, encoding)
         });
-        Self { content: Content::Failure { failure, ran, partial }, is_joined: false, details }
+        let content = Content::Failure { failure, ran, partial, cut: None };
+        Self { content, is_joined: false, details, overflow: None }
+    }
+
+    /// With `details` that have been cut to fit already.
+    pub(super) fn with_details(self, details: Option<String>) -> Self {
+        Self { details, ..self }
+    }
+
+    /// With a `line` that says what is cut, and what has become of it.
+    pub(super) fn with_cut(mut self, line: String, keeping: Keeping) -> Self {
+        match &mut self.content {
+            Content::Failure { cut, .. } => *cut = Some(Box::new(Cut { line, keeping })),
+            #[cfg(feature = "redis")]
+            Content::Stored { .. } => {}
+        }
+        self
     }
 
     /// From what [`to_text`](Self::to_text) and [`to_facts`](Self::to_facts) once gave.
@@ -79,7 +106,7 @@ impl ErrorReply {
             Some((lines, details)) => (lines.to_owned(), Some(details.to_owned())),
             None => (text, None),
         };
-        Self { content: Content::Stored { text, facts }, is_joined: false, details }
+        Self { content: Content::Stored { text, facts }, is_joined: false, details, overflow: None }
     }
 
     pub(super) fn code(&self) -> Code {
@@ -100,7 +127,9 @@ impl ErrorReply {
     /// The text that the model reads.
     pub(crate) fn to_text(&self) -> String {
         let mut text = match &self.content {
-            Content::Failure { failure, ran, partial } => text(failure, *ran, partial.as_ref()),
+            Content::Failure { failure, ran, partial, cut } => {
+                text(failure, *ran, partial.as_ref(), cut.as_deref())
+            }
             #[cfg(feature = "redis")]
             Content::Stored { text, .. } => text.clone(),
         };
@@ -116,7 +145,9 @@ impl ErrorReply {
     /// What goes in `_meta["failure-first/failure"]`.
     pub(crate) fn to_facts(&self) -> Map<String, Value> {
         let mut facts = match &self.content {
-            Content::Failure { failure, ran, partial } => facts(failure, *ran, partial.as_ref()),
+            Content::Failure { failure, ran, partial, cut } => {
+                facts(failure, *ran, partial.as_ref(), cut.as_deref())
+            }
             #[cfg(feature = "redis")]
             Content::Stored { facts, .. } => facts.clone(),
         };
@@ -132,7 +163,7 @@ fn retry(failure: &Failure, ran: Ran) -> Retry {
     failure.retry().unwrap_or(by_effect)
 }
 
-fn text(failure: &Failure, ran: Ran, partial: Option<&Account>) -> String {
+fn text(failure: &Failure, ran: Ran, partial: Option<&Account>, cut: Option<&Cut>) -> String {
     let mut lines: Vec<_> = failure.faults().map(Fault::to_string).collect();
     if failure.inner.unlisted_faults > 0 {
         lines.push(wording::more_faults(failure.inner.unlisted_faults));
@@ -140,12 +171,18 @@ fn text(failure: &Failure, ran: Ran, partial: Option<&Account>) -> String {
     if let Some(partial) = partial {
         lines.push(partial.to_lines());
     }
+    lines.extend(cut.map(|cut| cut.line.clone()));
     let retry = retry(failure, ran);
     lines.push(wording::closing_line(failure.code(), ran, retry, failure.inner.retry_after));
     lines.join("\n")
 }
 
-fn facts(failure: &Failure, ran: Ran, partial: Option<&Account>) -> Map<String, Value> {
+fn facts(
+    failure: &Failure,
+    ran: Ran,
+    partial: Option<&Account>,
+    cut: Option<&Cut>,
+) -> Map<String, Value> {
     let faults = failure.faults().map(|Fault { code, field, message, fix }| {
         json!({"code": code.as_str(), "field": field, "message": message, "fix": fix})
     });
@@ -166,6 +203,9 @@ fn facts(failure: &Failure, ran: Ran, partial: Option<&Account>) -> Map<String, 
     }
     if let Some(id) = &inner.task_id {
         add("task_id", id.as_str().into());
+    }
+    if let Some(id) = cut.and_then(|cut| cut.keeping.id()) {
+        add(RESULT_ID, id.into());
     }
     if let Some(incident) = &inner.incident {
         add("incident", incident.as_str().into());

@@ -31,6 +31,10 @@ impl LargeIntegers {
         self.listed.is_empty() && !self.has_unlisted
     }
 
+    pub(super) fn has_unlisted(&self) -> bool {
+        self.has_unlisted
+    }
+
     pub(super) fn push(&mut self, pointer: String, digits: &str) {
         self.listed.push(LargeInteger { pointer, digits: digits.to_owned() });
     }

@@ -13,6 +13,7 @@ use serde_json::Serializer;
 use super::LargeIntegers;
 use super::integer_search::{Detector, Locator};
 use super::json_text::Measured;
+use super::kept::TextsApart;
 use super::shorten::fair_share;
 use super::validating::Validating;
 use super::wording::{self, MAX_MARKER};
@@ -95,6 +96,8 @@ pub(super) enum Pass {
     Measure { limit: usize, found: Texts },
     /// Write at most `share` bytes.
     Write { share: usize, keep: Keep },
+    /// Write all of it, or have it set apart, for a result that is kept.
+    Keep(TextsApart),
 }
 
 /// The `Text` fields of one value.
@@ -138,6 +141,13 @@ fn locate_integers(item: &dyn Encode, room: usize) -> Result<LargeIntegers, Fail
     let without_texts = Pass::Measure { limit: 0, found: Texts::default() };
     in_pass(without_texts, || item.locate_integers(&mut locator))?;
     Ok(locator.into_found())
+}
+
+/// The JSON of `item` in one `pass`, and that pass. `None` if it is past `limit`, or is no JSON.
+pub(super) fn write_whole(item: &dyn Encode, limit: usize, pass: Pass) -> Option<(String, Pass)> {
+    let mut bytes = Vec::new();
+    let pass = in_pass(pass, || item.encode(&mut Sink::new(&mut bytes, limit))).ok()??;
+    Some((String::from_utf8(bytes).ok()?, pass))
 }
 
 #[derive(Debug, PartialEq)]

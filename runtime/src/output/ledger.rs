@@ -1,13 +1,16 @@
 //! The outcomes of a batch as a reply, cut so that the failures are the last thing to go.
 
+use std::cell::Cell;
+
 use serde::Serialize;
 
 use super::adjustments::first_within;
 use super::items::{Encode, Items, Pushed, Written};
 use super::json_text::Measured;
+use super::kept::{self, Keeping, Lines, PartialRest};
 use super::success::Omitted;
 use super::wording::{self, Explanation};
-use super::{Account, Data, JsonText, LargeIntegers, ReplyContext, Shaped, Success};
+use super::{Account, Data, JsonText, LargeIntegers, ReplyContext, Secrets, Shaped, Success};
 use crate::contract::Failure;
 use crate::contract::text::{MAX_SENTENCE, one_line};
 
@@ -31,11 +34,19 @@ impl<T> ItemOutcome<T> {
 /// A batch's items, sorted into those that succeeded and the rest.
 #[derive(Default)]
 pub(crate) struct Ledger<'a> {
-    succeeded: Vec<&'a dyn Encode>,
-    /// Each other item's label, and what is said of it.
-    failed: Vec<(&'a str, Explanation<'a>)>,
+    /// Each with its label.
+    succeeded: Vec<(&'a str, &'a dyn Encode)>,
+    failed: Vec<Unsuccessful<'a>>,
     /// Those of `failed` that ran to a failure.
     failures: Vec<&'a Failure>,
+}
+
+/// An item that did not succeed.
+struct Unsuccessful<'a> {
+    label: &'a str,
+    explanation: Explanation<'a>,
+    /// All of its details, if its message has only a part, and the tool has `store`.
+    details: Option<&'a str>,
 }
 
 /// An entry of `failed`, as it is written.
@@ -45,12 +56,18 @@ struct FailedItem<'a> {
     reason: &'a str,
     message: &'a str,
     fix: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    details: Option<&'a str>,
 }
 
 /// What a reply for the batch must say of its outcomes.
 struct Cut<'a> {
     omitted: usize,
     is_shortened: bool,
+    /// Whether a failure that is shown has lost words. It is known only in a tool with `store`.
+    has_cut_failure: bool,
+    /// The line, in the kept result, of the first outcome that may not be shown whole.
+    first_unshown: Option<usize>,
     integers: &'a LargeIntegers,
 }
 
@@ -59,17 +76,23 @@ impl<'a> Ledger<'a> {
         let mut ledger = Self::default();
         let mut not_attempted = Vec::new();
         for (label, outcome) in labels.iter().map(String::as_str).zip(outcomes) {
+            let without_details = |explanation| Unsuccessful { label, explanation, details: None };
             match outcome {
-                ItemOutcome::Succeeded(value) => ledger.succeeded.push(value),
-                ItemOutcome::NotAttempted => not_attempted.push((label, wording::NOT_ATTEMPTED)),
-                ItemOutcome::InFlight => ledger.failed.push((label, wording::OUTCOME_UNKNOWN)),
+                ItemOutcome::Succeeded(value) => ledger.succeeded.push((label, value)),
+                ItemOutcome::NotAttempted => {
+                    not_attempted.push(without_details(wording::NOT_ATTEMPTED))
+                }
+                ItemOutcome::InFlight => {
+                    ledger.failed.push(without_details(wording::OUTCOME_UNKNOWN))
+                }
                 ItemOutcome::Failed(failure) => {
                     let explanation = Explanation {
                         reason: failure.code().as_str(),
                         message: failure.cause(),
                         fix: failure.remedy(),
                     };
-                    ledger.failed.push((label, explanation));
+                    let details = failure.inner.details.as_deref();
+                    ledger.failed.push(Unsuccessful { label, explanation, details });
                     ledger.failures.push(failure);
                 }
             }
@@ -88,11 +111,34 @@ impl<'a> Ledger<'a> {
         if self.succeeded.is_empty() && !self.failed.is_empty() {
             return Err(self.all_failed());
         }
+        let first = Keeping::first(context.contract);
+        let reply = self.success(context, hint, first, None)?;
+        if !reply.wants_keeping() {
+            return Ok(reply);
+        }
+        let lines = self.lines(context, &Secrets::default());
+        let whole = lines.as_ref().and_then(|lines| lines.to_whole(false));
+        let if_kept = |keeping| self.success(context, hint, keeping, lines.as_ref());
+        Ok(reply.offering(whole, context.contract, if_kept))
+    }
+
+    fn success(
+        &self,
+        context: &ReplyContext,
+        hint: Option<&str>,
+        keeping: Keeping,
+        lines: Option<&Lines>,
+    ) -> Shaped {
         let hint_for = |of_a_text: Option<&str>| context.hint(&[of_a_text, hint]);
         let success = self.fit(context, context.max_bytes, hint_for, |data, cut, hint| {
+            let keeping = keeping.only_if(cut.first_unshown.is_some());
+            let offset =
+                lines.zip(cut.first_unshown).map_or(0, |(lines, line)| lines.start_of(line));
             let mut notice = wording::truncated([
                 (cut.omitted > 0).then(|| wording::results_omitted(cut.omitted)),
-                cut.is_shortened.then(|| wording::texts_shortened(context.contract, 0)),
+                cut.is_shortened.then(|| wording::texts_shortened(context.contract, 0, keeping)),
+                cut.has_cut_failure.then(|| kept::wording::FAILURES_CUT.to_owned()),
+                keeping.sentence(offset),
             ]);
             // Failed items are reported, so they do not make the reply incomplete.
             let is_complete = notice.is_none();
@@ -104,7 +150,7 @@ impl<'a> Ledger<'a> {
                     None => partial,
                 });
             }
-            Success { is_complete, ..context.success(notice, data, hint) }
+            Success { is_complete, keeping, ..context.success(notice, data, hint) }
                 .with_integers(cut.integers)
         })?;
         success.ok_or_else(|| context.too_large())
@@ -112,9 +158,44 @@ impl<'a> Ledger<'a> {
 
     /// The outcomes so far, to go with the failure of the whole call.
     pub(crate) fn account(&self, context: &ReplyContext) -> Option<Account> {
-        let wrap =
-            |data: Data, cut: Cut<'_>, _: Option<&str>| Account::new(data.to_json(), cut.integers);
-        self.fit(context, context.room_for_a_partial(), |_| None, wrap).ok()?
+        let first_unshown = Cell::new(None);
+        let wrap = |data: Data, cut: Cut<'_>, _: Option<&str>| {
+            first_unshown.set(cut.first_unshown);
+            Account::new(data.to_json(), cut.integers)
+        };
+        let mut account =
+            self.fit(context, context.room_for_a_partial(), |_| None, wrap).ok()??;
+        if let Some(line) = first_unshown.get()
+            && let Some(lines) = self.lines(context, &context.secrets)
+        {
+            account.rest =
+                Some(PartialRest { whole: lines.to_whole(false), offset: lines.start_of(line) });
+        }
+        Some(account)
+    }
+
+    /// Every outcome as it is kept, in the order of the reply. The results lose `secrets`.
+    fn lines(&self, context: &ReplyContext, secrets: &Secrets) -> Option<Lines> {
+        let mut lines = Lines::new(context.contract)?;
+        for Unsuccessful { label, explanation, details } in &self.failed {
+            lines.push(&FailedItem {
+                item: &context.secrets.redact(label),
+                reason: explanation.reason,
+                message: explanation.message,
+                fix: wording::item_fix(explanation, context.contract),
+                details: *details,
+            });
+        }
+        for (label, result) in &self.succeeded {
+            let item = JsonText::of(&context.secrets.redact(label));
+            lines.push_within(
+                &format!(r#"{{"item":{},"succeeded":"#, item.as_str()),
+                *result,
+                "}",
+                secrets,
+            );
+        }
+        Some(lines)
     }
 
     /// If the items agree on what a retry would bring, that holds for the whole call.
@@ -140,11 +221,15 @@ impl<'a> Ledger<'a> {
         let mut failed = self.failed_within(context, max);
         let room = max.saturating_sub(failed.iter().map(String::len).sum());
         let mut succeeded = Items::new(room, context.contract.keep, TEXT_FLOOR);
+        let first_cut_failure = self.first_cut_failure(context, max);
+        let mut first_too_large = None;
         if failed.len() == self.failed.len() {
             let max_items = context.contract.max_items.unwrap_or(usize::MAX);
-            for value in self.succeeded.iter().take(max_items) {
-                if succeeded.push(*value)? == Pushed::NoRoom {
-                    break;
+            for (index, (_, value)) in self.succeeded.iter().take(max_items).enumerate() {
+                match succeeded.push(*value)? {
+                    Pushed::Kept => {}
+                    Pushed::NoRoom => break,
+                    Pushed::TooLarge => first_too_large = first_too_large.or(Some(index)),
                 }
             }
         }
@@ -154,6 +239,16 @@ impl<'a> Ledger<'a> {
                 succeeded: self.succeeded.len() - succeeded.len(),
             };
             let hint = hint_for(succeeded.hint());
+            let cut_failure = first_cut_failure.filter(|index| *index < failed.len());
+            let first_unshown = |is_result_cut: bool| {
+                let results = if is_result_cut {
+                    0
+                } else {
+                    succeeded.len().min(first_too_large.unwrap_or(usize::MAX))
+                };
+                let is_cut = is_result_cut || omitted.total() > 0;
+                cut_failure.or(is_cut.then_some(failed.len() + results))
+            };
             let attempt = |integers: &LargeIntegers| {
                 succeeded.enclose(max, |Written { json, is_shortened }| {
                     let data = Data::Batch {
@@ -162,11 +257,14 @@ impl<'a> Ledger<'a> {
                         failed: JsonText::array(failed.join(",")),
                         succeeded: JsonText::array(json),
                     };
-                    wrap(
-                        data,
-                        Cut { omitted: omitted.total(), is_shortened, integers },
-                        hint.as_deref(),
-                    )
+                    let cut = Cut {
+                        omitted: omitted.total(),
+                        is_shortened,
+                        has_cut_failure: cut_failure.is_some(),
+                        first_unshown: first_unshown(is_shortened || integers.has_unlisted()),
+                        integers,
+                    };
+                    wrap(data, cut, hint.as_deref())
                 })
             };
             let integers = succeeded.large_integers(|index| format!("/succeeded/{index}"));
@@ -184,22 +282,44 @@ impl<'a> Ledger<'a> {
         }
     }
 
+    /// The longest message and fix in a reply of `max` bytes. They are shortened before a failure
+    /// is left out.
+    fn max_sentence(&self, max: usize) -> usize {
+        (max / self.failed.len().max(1) / 4).clamp(80, MAX_SENTENCE)
+    }
+
+    /// The first failure that a reply of `max` bytes cannot show whole, in a tool with `store`.
+    fn first_cut_failure(&self, context: &ReplyContext, max: usize) -> Option<usize> {
+        context.contract.store?;
+        let is_past = |text, max| one_line(text, usize::MAX).len() > max;
+        self.failed.iter().position(|Unsuccessful { label, explanation, details }| {
+            details.is_some()
+                || is_past(label, max_label(max))
+                || is_past(explanation.message, self.max_sentence(max))
+                || is_past(explanation.fix, self.max_sentence(max))
+        })
+    }
+
     /// The JSON of as many failures as fit `max`.
     fn failed_within(&self, context: &ReplyContext, max: usize) -> Vec<String> {
-        // Long sentences are shortened before a failure is left out.
-        let max_sentence = (max / self.failed.len().max(1) / 4).clamp(80, MAX_SENTENCE);
-        let entries = self.failed.iter().map(|(label, explanation)| {
+        let max_sentence = self.max_sentence(max);
+        let entries = self.failed.iter().map(|Unsuccessful { label, explanation, .. }| {
             let label = context.secrets.redact(label);
             let entry = FailedItem {
-                item: &one_line(&label, (max / 4).min(MAX_SENTENCE)),
+                item: &one_line(&label, max_label(max)),
                 reason: explanation.reason,
                 message: &one_line(explanation.message, max_sentence),
                 fix: &one_line(wording::item_fix(explanation, context.contract), max_sentence),
+                details: None,
             };
             JsonText::of(&entry).into_string()
         });
         first_within(entries, max)
     }
+}
+
+fn max_label(max: usize) -> usize {
+    (max / 4).min(MAX_SENTENCE)
 }
 
 #[cfg(test)]

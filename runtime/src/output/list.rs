@@ -1,6 +1,7 @@
 //! One page of a list: which items it holds, and how the caller gets the rest.
 
 use super::items::{Item, Items, Pushed, Written};
+use super::kept::{Keeping, Lines};
 use super::wording::{self, Rest};
 use super::{Data, JsonText, LargeIntegers, Remarks, ReplyContext, Shaped, Success};
 use crate::contract::{Cursor, Failure, Paging};
@@ -18,6 +19,8 @@ pub(crate) struct List<S> {
     omitted: Vec<usize>,
     /// Whether an item was offered and not taken.
     has_more: bool,
+    /// Every item that was offered, in a tool with `store`.
+    lines: Option<Lines>,
 }
 
 /// What is known about the source of a list.
@@ -50,7 +53,7 @@ pub(crate) fn items_to_skip(context: &ReplyContext) -> usize {
 impl<S: Item> List<S> {
     pub(crate) fn new(context: &ReplyContext) -> Self {
         let items = Items::new(context.max_bytes, context.contract.keep, TEXT_FLOOR);
-        Self { items, omitted: Vec::new(), has_more: false }
+        Self { items, omitted: Vec::new(), has_more: false, lines: Lines::new(context.contract) }
     }
 
     /// How many items this page accounts for, shown or omitted.
@@ -60,6 +63,18 @@ impl<S: Item> List<S> {
 
     /// Adds `item` if there is room. It returns whether to offer another.
     pub(crate) fn offer(&mut self, item: S, context: &ReplyContext) -> Result<bool, Failure> {
+        if let Some(lines) = &mut self.lines {
+            lines.push(item.as_encode());
+        }
+        if !self.has_more {
+            self.add(item, context)?;
+        }
+        let keeps_rest = self.lines.as_ref().is_some_and(Lines::is_intact)
+            && !context.contract.pages_at_source();
+        Ok(!self.has_more || keeps_rest)
+    }
+
+    fn add(&mut self, item: S, context: &ReplyContext) -> Result<(), Failure> {
         let place = self.consumed();
         let is_full = place >= context.window.limit || self.omitted.len() == MAX_OMITTED;
         let pushed = if is_full { Pushed::NoRoom } else { self.items.push(item)? };
@@ -68,12 +83,29 @@ impl<S: Item> List<S> {
             Pushed::TooLarge => self.omitted.push(place),
             Pushed::NoRoom => self.has_more = true,
         }
-        Ok(!self.has_more)
+        Ok(())
     }
 
-    /// The page as a success. The size of the notice depends on what is cut, so items are given
-    /// back until both fit.
+    /// The page as a success.
     pub(crate) fn reply(&mut self, context: &ReplyContext, source: &Source) -> Shaped {
+        let page = self.fit(context, source, Keeping::first(context.contract))?;
+        let Some(lines) = self.lines.as_ref().filter(|_| page.wants_keeping()) else {
+            return Ok(page);
+        };
+        let goes_on = match source.total {
+            Some(total) => context.window.offset + (lines.len() as u64) < total,
+            None => {
+                context.contract.takes_window()
+                    && (self.has_more || self.may_have_more(context, source))
+            }
+        };
+        let ended_early = source.interrupted.is_some() || source.remarks.cut.is_some();
+        let whole = lines.to_whole(goes_on || ended_early || source.next.is_some());
+        Ok(page.offering(whole, context.contract, |keeping| self.fit(context, source, keeping)))
+    }
+
+    /// The size of the notice depends on what is cut, so items are given back until both fit.
+    fn fit(&mut self, context: &ReplyContext, source: &Source, keeping: Keeping) -> Shaped {
         let offset = context.window.offset;
         let past_the_end = match source.total {
             Some(total) if self.consumed() == 0 && offset > 0 && offset >= total => {
@@ -84,10 +116,11 @@ impl<S: Item> List<S> {
         let of_source = past_the_end.as_deref().or(source.remarks.hint.as_deref());
         loop {
             let hint = context.hint(&[self.items.hint(), of_source]);
-            let wrap = |written| self.success(context, source, written, hint.as_deref());
             let attempt = |integers: &LargeIntegers| {
-                self.items
-                    .enclose(context.max_bytes, |written| wrap(written).with_integers(integers))
+                let wrap = |written| {
+                    self.success(context, source, written, integers, hint.as_deref(), keeping)
+                };
+                self.items.enclose(context.max_bytes, wrap)
             };
             let mut integers = self.items.large_integers(|index| format!("/items/{index}"));
             integers.add("/meta", &source.meta_integers);
@@ -129,7 +162,9 @@ impl<S: Item> List<S> {
         context: &ReplyContext,
         source: &Source,
         written: Written,
+        integers: &LargeIntegers,
         hint: Option<&str>,
+        keeping: Keeping,
     ) -> Success {
         let offset = context.window.offset;
         let end = offset + self.consumed() as u64;
@@ -149,6 +184,12 @@ impl<S: Item> List<S> {
         });
         let way_on = if may_have_more { wording::possible_rest } else { wording::rest };
         let room = context.room_for_a_remark();
+        // The further items of a tool that pages at its source are not here to be kept.
+        let holds_rest = !context.contract.pages_at_source();
+        let is_item_cut = written.is_shortened || integers.has_unlisted();
+        let is_page_cut = is_item_cut || !self.omitted.is_empty();
+        let keeping = keeping.only_if(is_page_cut || (self.has_more && holds_rest));
+        let is_rest_kept = keeping.is_kept() && self.has_more && holds_rest;
         let notice = wording::truncated([
             has_more.then(|| wording::items_cut(self.items.len(), source.total)),
             may_have_more.then(|| wording::PAGE_IS_FULL.to_owned()),
@@ -157,8 +198,9 @@ impl<S: Item> List<S> {
             (!self.omitted.is_empty()).then(wording::items_omitted),
             written
                 .is_shortened
-                .then(|| wording::texts_shortened(context.contract, self.items.len())),
-            rest.as_ref().map(|rest| way_on(rest, context.contract)),
+                .then(|| wording::texts_shortened(context.contract, self.items.len(), keeping)),
+            keeping.sentence(self.first_unshown(is_item_cut)),
+            rest.as_ref().filter(|_| !is_rest_kept).map(|rest| way_on(rest, context.contract)),
         ]);
         let data = Data::List {
             returned: self.items.len() as u64,
@@ -169,7 +211,13 @@ impl<S: Item> List<S> {
             meta: source.meta.clone(),
             items: JsonText::array(written.json),
         };
-        context.success(notice, data, hint)
+        Success { keeping, ..context.success(notice, data, hint) }.with_integers(integers)
+    }
+
+    /// The offset, in the kept result, of the first item that this page may not show whole.
+    fn first_unshown(&self, is_item_cut: bool) -> usize {
+        let Some(lines) = self.lines.as_ref().filter(|_| !is_item_cut) else { return 0 };
+        lines.start_of(self.omitted.first().copied().unwrap_or(self.consumed()))
     }
 
     /// Whether the list may have ended only because the body stopped at the limit.

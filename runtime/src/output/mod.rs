@@ -16,6 +16,7 @@ mod integers;
 mod items;
 mod json;
 mod json_text;
+pub(crate) mod kept;
 mod ledger;
 mod list;
 mod media;

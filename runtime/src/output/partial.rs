@@ -8,6 +8,7 @@ use serde_json::{Map, Value};
 
 use super::items::{Encode, Items, Pushed};
 use super::json_text::{Measured, Object};
+use super::kept::{self, Lines, PartialRest};
 use super::{
     EXACT_INTEGERS, ErrorReply, JsonText, LargeIntegers, Ran, Reply, ReplyContext, Secrets,
     Success, wording,
@@ -20,6 +21,11 @@ use crate::sync::lock;
 pub(crate) trait Partial: Send + Sync {
     /// What there is to show, now that the call ends with `failure`.
     fn recover(&self, context: &ReplyContext, failure: &Failure) -> Option<Recovered>;
+
+    /// Whether what it recovers is an account, which can be had while the work goes on.
+    fn is_account(&self) -> bool {
+        true
+    }
 }
 
 pub(crate) enum Recovered {
@@ -34,18 +40,20 @@ pub(crate) struct Account {
     json: JsonText,
     /// Their pointers start at the facts of the error.
     integers: LargeIntegers,
+    /// Set if it is cut, and the tool has `store`.
+    pub(super) rest: Option<PartialRest>,
 }
 
 impl Account {
     const POINTER: &str = "/partial";
 
     pub(super) fn new(json: JsonText, integers: &LargeIntegers) -> Self {
-        Self { json, integers: integers.under(Self::POINTER) }
+        Self { json, integers: integers.under(Self::POINTER), rest: None }
     }
 
     /// For the library's own values.
     pub(super) fn of(value: &(impl Serialize + ?Sized)) -> Self {
-        Self { json: JsonText::of(value), integers: LargeIntegers::default() }
+        Self { json: JsonText::of(value), integers: LargeIntegers::default(), rest: None }
     }
 
     /// What the model reads. An error is only text, so no client rounds the integers in it.
@@ -109,43 +117,49 @@ impl ReplyContext {
     }
 
     /// Offers the data of a success that came too late to count as one.
-    pub(crate) fn offer_late_success(&self, success: Success) {
+    pub(crate) fn offer_late_success(&self, mut success: Success) {
+        let mut whole = success.overflow.take().map(|overflow| overflow.into_whole());
+        if let Some(whole) = &mut whole {
+            whole.text = self.secrets.redact(&whole.text).into_owned();
+        }
+        let rest = success.wants_keeping().then_some(PartialRest { whole, offset: 0 });
         let integers = success.integers.clone();
         if let Some(mut data) = success.into_authors_data() {
             integers.restore("/value", &mut data);
             integers.restore("/items", &mut data);
-            self.offer_partial_value(&data);
+            let mut account = self.account_of(&data);
+            account.rest = rest.or(account.rest);
+            lock(&self.partial).get_or_insert_with(|| Arc::new(account));
         }
     }
 
     /// The reply for a call that ends with `failure`. It is a success if the partial is enough for one.
     pub(crate) fn best_reply(&self, failure: Failure, ran: Ran) -> Reply {
-        match self.recover(&failure) {
-            Some(Recovered::Success(success)) => Reply::Success(success),
-            recovered => self.error_with(failure, ran, recovered),
-        }
-    }
-
-    /// The reply for `failure`, with an account of the work so far. It is never a success.
-    pub(crate) fn error_reply(&self, failure: Failure, ran: Ran) -> Reply {
-        let recovered = self.recover(&failure);
-        self.error_with(failure, ran, recovered)
-    }
-
-    fn error_with(&self, failure: Failure, ran: Ran, recovered: Option<Recovered>) -> Reply {
-        let account = match recovered {
+        let account = match self.recover(&failure) {
+            Some(Recovered::Success(success)) => return Reply::Success(success),
             Some(Recovered::Account(account)) => Some(account.redact(&self.secrets)),
-            Some(Recovered::Success(_)) | None => None,
+            None => None,
         };
+        if self.contract.store.is_some() {
+            return kept::error_reply(failure, ran, account, self).into();
+        }
+        self.error_with(failure, ran, account)
+    }
+
+    /// The reply for `failure` while the work goes on, with an account of it so far. It is never a
+    /// success, and keeps nothing: the work's own reply is yet to come.
+    pub(crate) fn error_reply(&self, failure: Failure, ran: Ran) -> Reply {
+        let has_account = lock(&self.partial).as_ref().is_some_and(|partial| partial.is_account());
+        let mut account = None;
+        if has_account && let Some(Recovered::Account(so_far)) = self.recover(&failure) {
+            account = Some(Account { rest: None, ..so_far }.redact(&self.secrets));
+        }
+        self.error_with(failure, ran, account)
+    }
+
+    fn error_with(&self, failure: Failure, ran: Ran, account: Option<Account>) -> Reply {
         let keep = self.contract.keep;
-        Reply::Error(ErrorReply::within(
-            failure,
-            ran,
-            account,
-            self.max_bytes,
-            keep,
-            self.encoding(),
-        ))
+        ErrorReply::within(failure, ran, account, self.max_bytes, keep, self.encoding()).into()
     }
 
     fn recover(&self, failure: &Failure) -> Option<Recovered> {
@@ -155,17 +169,26 @@ impl ReplyContext {
     }
 
     fn account_of(&self, value: &dyn Encode) -> Account {
-        self.fitting_account_of(value).unwrap_or_else(|| Account::of(wording::PARTIAL_TOO_LARGE))
+        let too_large = || (Account::of(wording::PARTIAL_TOO_LARGE), true);
+        let (mut account, is_cut) = self.fitting_account_of(value).unwrap_or_else(too_large);
+        if is_cut && self.contract.store.is_some() {
+            let whole = Lines::whole_of(value, self.contract, &self.secrets);
+            account.rest = Some(PartialRest { whole, offset: 0 });
+        }
+        account
     }
 
-    fn fitting_account_of(&self, value: &dyn Encode) -> Option<Account> {
+    /// With whether its texts are shortened.
+    fn fitting_account_of(&self, value: &dyn Encode) -> Option<(Account, bool)> {
         let room = self.room_for_a_partial();
         let mut items = Items::new(room, self.contract.keep, 0);
         if items.push(value).ok()? != Pushed::Kept {
             return None;
         }
         let integers = items.large_integers(|_| String::new());
-        items.enclose(room, |written| Account::new(JsonText::new(written.json), &integers)).ok()?
+        let account = |json| Account::new(JsonText::new(json), &integers);
+        let written = items.write(room, |_| account(String::new()).size()).ok()??;
+        Some((account(written.json), written.is_shortened))
     }
 }
 

@@ -1,5 +1,6 @@
 //! The answer to a call, in a form that knows no protocol.
 
+use super::kept::Overflow;
 use super::{ErrorReply, Ran, Returned, ReturnedKind, Success, ToolOutput};
 use crate::contract::{Code, Failure, Output, OutputKind};
 
@@ -23,6 +24,21 @@ impl Reply {
         }
     }
 
+    /// Whether it was cut from a result that has yet to be stored.
+    pub(crate) fn has_overflow(&self) -> bool {
+        match self {
+            Self::Success(success) => success.overflow.is_some(),
+            Self::Error(error) => error.overflow.is_some(),
+        }
+    }
+
+    pub(crate) fn take_overflow(&mut self) -> Option<Box<Overflow>> {
+        match self {
+            Self::Success(success) => success.overflow.take(),
+            Self::Error(error) => error.overflow.take(),
+        }
+    }
+
     /// The same reply for a retry, which joined the call that it was made for and did not run.
     pub(crate) fn joined(mut self) -> Self {
         match &mut self {
@@ -36,6 +52,12 @@ impl Reply {
 impl From<Success> for Reply {
     fn from(success: Success) -> Self {
         Self::Success(Box::new(success))
+    }
+}
+
+impl From<ErrorReply> for Reply {
+    fn from(error: ErrorReply) -> Self {
+        Self::Error(error)
     }
 }
 

@@ -59,7 +59,7 @@ impl Encoding {
     }
 
     /// The start of the longest tail that fits.
-    fn tail_start(self, text: &str, room: usize) -> usize {
+    pub(super) fn tail_start(self, text: &str, room: usize) -> usize {
         let mut start = text.len() - self.bytes_within(text.bytes().rev(), room);
         if start == 0 {
             return start;

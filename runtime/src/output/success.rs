@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use super::json_text::{Measured, Object};
+use super::kept::{Keeping, Overflow, RESULT_ID};
 use super::{
     Adjustments, EXACT_INTEGERS, JsonText, LargeIntegers, content_wording, plain, wording,
 };
@@ -16,11 +17,14 @@ pub(crate) struct Success {
     pub is_plain: bool,
     pub is_complete: bool,
     pub notice: Option<String>,
+    pub keeping: Keeping,
     pub data: Data,
     pub attachments: Attachments,
     pub integers: LargeIntegers,
     pub hint: Option<String>,
     pub adjustments: Adjustments,
+    /// It is no member, and is gone before a reply is written.
+    pub overflow: Option<Box<Overflow>>,
 }
 
 /// The members that depend on the return type. docs/replies.md says what each means.
@@ -43,6 +47,8 @@ pub(crate) enum Data {
         text: String,
     },
     Value(JsonText),
+    /// In place of a value that is too large.
+    Preview(JsonText),
     Batch {
         total: u64,
         omitted: Omitted,
@@ -66,13 +72,15 @@ pub(crate) enum Data {
     },
 }
 
-/// A value and media that come with a text.
+/// What comes with a text.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Attachments {
     pub value: Option<JsonText>,
     /// Those of the value.
     pub integers: LargeIntegers,
     pub blocks: Vec<Block>,
+    /// Those of the places that `read_result` has found.
+    pub offsets: Option<Vec<u64>>,
 }
 
 /// How many outcomes of a batch did not fit.
@@ -112,11 +120,13 @@ impl Success {
             is_plain: false,
             is_complete,
             notice,
+            keeping: Keeping::Unneeded,
             data,
             attachments: Attachments::default(),
             integers: LargeIntegers::default(),
             hint: None,
             adjustments: Adjustments::default(),
+            overflow: None,
         }
     }
 
@@ -173,7 +183,9 @@ impl Success {
             Data::Text { text, .. } if text.is_empty() && self.attachments.value.is_some() => {
                 self.attachments.value?.to_value()?
             }
-            Data::Value(json) | Data::List { items: json, .. } => json.to_value()?,
+            Data::Value(json) | Data::Preview(json) | Data::List { items: json, .. } => {
+                json.to_value()?
+            }
             Data::Text { text, .. } => text.into(),
             _ => return None,
         };
@@ -197,6 +209,7 @@ impl Success {
         let mut object = Object::new();
         object.add("complete", self.is_complete);
         object.add_if_some("notice", self.notice.as_deref());
+        object.add_if_some(RESULT_ID, self.keeping.id().map(Value::from));
         self.data.add_to(&mut object);
         self.attachments.add_to(&mut object);
         object.add_if_some(EXACT_INTEGERS, self.integers.to_object());
@@ -241,6 +254,7 @@ impl Data {
                 object.add("text", text.as_str());
             }
             Self::Value(value) => object.add("value", value),
+            Self::Preview(preview) => object.add("preview", preview),
             Self::Batch { total, omitted, failed, succeeded } => {
                 object.add("total", *total);
                 if omitted.total() > 0 {
@@ -284,6 +298,7 @@ impl Attachments {
 
     fn add_to<'a>(&'a self, object: &mut Object<'a>) {
         object.add_if_some("value", self.value.as_ref());
+        object.add_if_some("offsets", self.offsets.as_deref().map(Value::from));
         if !self.blocks.is_empty() {
             object.add("media", Value::from_iter(self.blocks.iter().map(Block::summary)));
         }

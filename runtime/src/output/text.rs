@@ -8,6 +8,7 @@ use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::items::{PASS, Pass};
+use super::kept::{Keeping, Layout, Whole};
 use super::shorten::Encoding;
 use super::wording::{self, MAX_MARKER, Rest};
 use super::{
@@ -138,6 +139,11 @@ impl Text {
         self.total.unwrap_or(0).saturating_sub(self.source_len(0..self.text.len()))
     }
 
+    /// Whether it is less than its source, even before it is cut.
+    fn is_partial(&self) -> bool {
+        self.gap.is_some() || self.beyond() > 0 || self.next.is_some() || self.remarks.cut.is_some()
+    }
+
     /// The bytes of the source that `part` stands for.
     fn source_len(&self, part: Range<usize>) -> u64 {
         match &self.gap {
@@ -182,7 +188,27 @@ impl Text {
     }
 
     pub(super) fn shape(&self, context: &ReplyContext) -> Shaped {
-        self.shape_within(context.max_bytes, None, context)
+        self.shape_and_keep(false, context, |keeping| {
+            self.shape_within(context.max_bytes, None, keeping, context)
+        })
+    }
+
+    /// The page that `shape` makes. If it is cut, and the tool has `store`, this text is offered to
+    /// be kept. `lacks_blocks` says that the result had media which is neither shown nor kept.
+    pub(super) fn shape_and_keep(
+        &self,
+        lacks_blocks: bool,
+        context: &ReplyContext,
+        shape: impl Fn(Keeping) -> Shaped,
+    ) -> Shaped {
+        let contract = context.contract;
+        let page = shape(Keeping::first(contract).only_if(!contract.pages_at_source()))?;
+        if !page.wants_keeping() || Some(self.text.len()) > contract.store {
+            return Ok(page);
+        }
+        let is_partial = self.is_partial() || lacks_blocks;
+        let whole = Whole { text: self.text.clone(), layout: Layout::Text, is_partial };
+        Ok(page.offering(Some(whole), contract, shape))
     }
 
     /// A page of at most `max_bytes`. `left_out` is a sentence on what else the reply lacks.
@@ -190,6 +216,7 @@ impl Text {
         &self,
         max_bytes: usize,
         left_out: Option<&str>,
+        keeping: Keeping,
         context: &ReplyContext,
     ) -> Shaped {
         let position = self.position(context);
@@ -204,7 +231,7 @@ impl Text {
         // The notice's size depends on the cut, so the room shrinks until both fit.
         let mut room = max_bytes;
         loop {
-            let page = self.page(context, position, room, hint.as_deref(), left_out);
+            let page = self.page(context, position, room, hint.as_deref(), left_out, keeping);
             let page = page.ok_or_else(|| context.too_large())?;
             let excess = page.len().saturating_sub(max_bytes);
             if excess == 0 {
@@ -255,6 +282,7 @@ impl Text {
         room: usize,
         hint: Option<&str>,
         left_out: Option<&str>,
+        keeping: Keeping,
     ) -> Option<Success> {
         let contract = context.contract;
         let cut = self.excess(start, room, contract.keep, context.encoding());
@@ -268,7 +296,12 @@ impl Text {
         let is_short = total.is_some_and(|total| end < total);
         let has_more = !cut.is_empty() || is_short || self.gap.is_some() || self.next.is_some();
         let is_paged = contract.paging() == Paging::Offset && shown > 0 && self.gap.is_none();
-        let next_offset = (has_more && is_paged).then_some(end);
+        let keeping = keeping.only_if(!cut.is_empty());
+        let next_offset = if keeping.is_kept() && contract.keep == Keep::Head {
+            Some(cut.start as u64)
+        } else {
+            (has_more && is_paged).then_some(end)
+        };
         let cursor = context.window.cursor.as_ref();
         let next_cursor = cursor.and_then(|cursor| self.next_cursor(cursor, &cut));
         let next_cursor = next_cursor.map(|cursor| cursor.encode(end));
@@ -276,7 +309,9 @@ impl Text {
             has_more.then(|| wording::text_cut(shown, total, contract.keep)),
             context.source_cut(&self.remarks),
             left_out.map(str::to_owned),
-            has_more.then(|| how_to_go_on(next_offset, next_cursor.as_deref(), contract)),
+            keeping.sentence(cut.start),
+            (has_more && !keeping.is_kept())
+                .then(|| how_to_go_on(next_offset, next_cursor.as_deref(), contract)),
         ]);
         let text = if contract.keep == Keep::Ends && !cut.is_empty() {
             [head, &wording::marker(self.source_len(cut)), tail].concat()
@@ -284,11 +319,8 @@ impl Text {
             [head, tail].concat()
         };
         let total_bytes = if has_more || offset > 0 { total } else { None };
-        Some(context.success(
-            notice,
-            Data::Text { total_bytes, next_offset, next_cursor, text },
-            hint,
-        ))
+        let data = Data::Text { total_bytes, next_offset, next_cursor, text };
+        Some(Success { keeping, ..context.success(notice, data, hint) })
     }
 }
 
@@ -336,12 +368,17 @@ impl Serialize for Text {
         let text = PASS.with_borrow_mut(|pass| match pass {
             None => self.marked(usize::MAX, Keep::Head),
             Some(Pass::Write { share, keep }) => self.marked(*share, *keep),
+            Some(Pass::Keep(apart)) => {
+                apart.has_gap |= self.is_partial();
+                let text = match self.beyond() {
+                    0 => Cow::Borrowed(self.as_str()),
+                    _ => self.marked(usize::MAX, Keep::Head),
+                };
+                apart.take(&text).map_or(text, Cow::Owned)
+            }
             Some(Pass::Measure { limit, found }) => {
                 found.sizes.push(self.marked_size(*limit));
-                found.has_gap |= self.gap.is_some()
-                    || self.beyond() > 0
-                    || self.next.is_some()
-                    || self.remarks.cut.is_some();
+                found.has_gap |= self.is_partial();
                 if found.hint.is_none() {
                     found.hint.clone_from(&self.remarks.hint);
                 }

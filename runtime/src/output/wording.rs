@@ -5,6 +5,7 @@
 use std::time::Duration;
 
 use super::Ran;
+use super::kept::Keeping;
 use crate::contract::text::{count, one_line, sentence};
 use crate::contract::{Code, Contract, Failure, Keep, Retry, Stage};
 
@@ -96,8 +97,10 @@ pub(super) fn items_omitted() -> String {
 }
 
 /// `listed` is how many items of a list share the room, which a smaller `limit` would make fewer.
-pub(super) fn texts_shortened(contract: &Contract, listed: usize) -> String {
-    if !contract.is_safe_to_repeat() {
+pub(super) fn texts_shortened(contract: &Contract, listed: usize, keeping: Keeping) -> String {
+    if keeping.is_kept() {
+        "Long texts are cut where marked.".into()
+    } else if !contract.is_safe_to_repeat() {
         "Long texts are cut where marked; do not repeat the work to see more.".into()
     } else if contract.takes_arguments() || listed > 1 {
         "Long texts are cut where marked; ask for less to see more of each.".into()
@@ -200,11 +203,12 @@ pub(super) fn output_too_large(contract: &Contract) -> Failure {
         (false, true) => "Do not repeat the work; ask for a smaller result in the next request.",
         (false, false) => "Do not repeat the work; tell the user that its result is too large.",
     };
-    Failure::new(
-        Code::OutputTooLarge,
-        format!("the result is larger than {max_bytes} bytes, and cannot be cut"),
-        remedy,
-    )
+    let cause = if contract.store.is_some() {
+        format!("the result is larger than {max_bytes} bytes, cannot be cut, and was not kept")
+    } else {
+        format!("the result is larger than {max_bytes} bytes, and cannot be cut")
+    };
+    Failure::new(Code::OutputTooLarge, cause, remedy)
 }
 
 pub(super) fn output_invalid(error: &serde_json::Error) -> Failure {

@@ -35,7 +35,7 @@ impl Capture {
     }
 
     pub(super) fn text(&self) -> Text {
-        let tail: Vec<_> = self.tail.iter().copied().collect();
+        let tail = Vec::from(self.tail.clone());
         if self.missing == 0 {
             return Text::new(String::from_utf8_lossy(&[&self.head[..], &tail].concat()));
         }

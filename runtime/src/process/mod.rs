@@ -13,7 +13,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use tokio::sync::oneshot;
 
-use crate::contract::Failure;
+use crate::contract::{Contract, Failure};
 use crate::output::Text;
 use crate::work::{Work, gave_up};
 
@@ -69,7 +69,7 @@ pub struct CommandOutput {
 impl Command {
     pub(crate) fn new(program: &OsStr, work: Arc<Work>) -> Self {
         let max_output =
-            work.reply_context().map_or(DEFAULT_MAX_OUTPUT, |context| context.contract.max_bytes);
+            work.reply_context().map_or(DEFAULT_MAX_OUTPUT, |context| each_end(context.contract));
         Self { command: std::process::Command::new(program), work, input: None, max_output }
     }
 
@@ -109,7 +109,7 @@ impl Command {
     }
 
     /// How many bytes to keep of the start, and of the end, of each output stream. A marker counts
-    /// what lies between. The default is the tool's `max_bytes`.
+    /// what lies between. The default is the tool's `max_bytes`, or half of its `store` if that is more.
     pub fn max_output(mut self, bytes: usize) -> Self {
         self.max_output = bytes;
         self
@@ -131,6 +131,11 @@ impl Command {
     pub fn output_blocking(self) -> Result<CommandOutput, Failure> {
         futures::executor::block_on(self.output())
     }
+}
+
+/// How much of each end of a stream a tool can use. The two ends together hold all that it can store.
+fn each_end(contract: &Contract) -> usize {
+    contract.max_bytes.max(contract.store.unwrap_or(0).div_ceil(2))
 }
 
 impl fmt::Debug for Command {

@@ -27,7 +27,7 @@ pub(super) fn contract_meta(contract: &Contract) -> Value {
         },
         "output": match contract.output.kind {
             OutputKind::List | OutputKind::Page => "list",
-            OutputKind::Text => "text",
+            OutputKind::Text | OutputKind::Excerpt => "text",
             OutputKind::Batch => "batch",
             OutputKind::Media => "media",
             OutputKind::Value | OutputKind::Relayed | OutputKind::Unknown => "value",
@@ -36,6 +36,7 @@ pub(super) fn contract_meta(contract: &Contract) -> Value {
             "max_bytes": contract.max_bytes,
             "max_items": contract.max_items,
             "default_items": contract.default_items,
+            "store": contract.store,
             "keep": match contract.keep {
                 Keep::Head => "head",
                 Keep::Tail => "tail",

@@ -30,6 +30,7 @@ pub(crate) fn tool_description(contract: &Contract) -> String {
         Some(contract.description.map_or_else(|| doc(contract.doc), |text| text.trim().to_owned())),
         contract.returns.map(|text| format!("Returns: {}", sentence(text))),
         Some(output(contract)),
+        store(contract),
         Some(timeout(contract.timeout)),
         load(contract),
         contract.next.map(|text| format!("Next: {}", sentence(text))),
@@ -70,6 +71,18 @@ fn output(contract: &Contract) -> String {
         ),
         _ => format!("Replies with at most {bytes} bytes."),
     }
+}
+
+fn store(contract: &Contract) -> Option<String> {
+    let store = contract.store?;
+    let what = match contract.output.kind {
+        OutputKind::Media => "Media is not kept, but the text of an error",
+        OutputKind::Value => "A larger value has preview in place of value. A result",
+        _ => "A result",
+    };
+    Some(format!(
+        "{what} that is cut is kept, up to {store} bytes: if the reply has a result_id, call read_result to read or search it."
+    ))
 }
 
 fn timeout(timeout: Timeout) -> String {

@@ -1,5 +1,6 @@
 //! The output schema: the members that every success has, around the schema of the tool's data.
 
+use schemars::SchemaGenerator;
 use serde_json::{Value, json};
 
 use super::portable::{self, Direction};
@@ -10,6 +11,9 @@ pub(super) fn output_schema(contract: &Contract) -> Schema {
     let mut members = Members::default();
     members.optional("complete", typed("boolean"));
     members.optional("notice", typed("string"));
+    if contract.store.is_some() {
+        members.optional("result_id", typed("string"));
+    }
     members.add_data(contract);
     if contract.output.schema.is_some() {
         members.optional("exact_integers", typed("object"));
@@ -66,6 +70,9 @@ impl Members {
             OutputKind::Text => {
                 self.optional("total_bytes", typed("integer"));
                 self.add_next_page(contract.paging());
+                if contract.store.is_some() && contract.is_head_kept_text() {
+                    self.optional("next_offset", typed("integer"));
+                }
                 self.required("text", typed("string"));
                 if contract.output.schema.is_some() {
                     self.optional("value", data);
@@ -83,6 +90,16 @@ impl Members {
                 self.required("succeeded", list_of(data));
             }
             OutputKind::Media => self.required("media", list_of(typed("object"))),
+            OutputKind::Excerpt => {
+                self.required("total_bytes", typed("integer"));
+                self.optional("next_offset", typed("integer"));
+                self.required("text", typed("string"));
+                self.optional("offsets", list_of(typed("integer")));
+            }
+            OutputKind::Value if contract.store.is_some() => {
+                self.optional("value", data);
+                self.optional("preview", serialized(SchemaGenerator::subschema_for::<Value>));
+            }
             OutputKind::Value => self.required("value", data),
             // `task_status` gives the reply of any tool.
             OutputKind::Relayed | OutputKind::Unknown => {}

@@ -31,10 +31,16 @@ impl Tasks {
         let attempt = key.map(|key| self.attempts.begin(key, &work));
 
         let ended = running.wait(Some(job.client.left()), job.shutdown);
-        let Ok(reply) = ProgressRelay::new(job.client).during(&work.progress, ended).await else {
+        let Ok(mut reply) = ProgressRelay::new(job.client).during(&work.progress, ended).await
+        else {
             // Boxed, so that this rare path does not make the future of every call larger.
             return Ok(Box::pin(self.leave_running(job, running, attempt)).await);
         };
+        // A client that has left learns of a result only by a retry that joins.
+        if reply.has_overflow() && (attempt.is_some() || !work.has_client_left()) {
+            let _unfinished = job.shutdown.unfinished.token();
+            reply = Box::pin(self.keep_result(reply, &work)).await;
+        }
         if let Some(attempt) = attempt
             && work.has_client_left()
         {
@@ -78,7 +84,7 @@ impl Tasks {
         let ended = if is_task {
             self.end_as_task(record, running, job)
         } else {
-            end_without_task(running).boxed()
+            self.clone().end_without_task(running, attempt.is_some()).boxed()
         };
         tokio::spawn(async move {
             if let Some((reply, attempt)) = ended.await.zip(attempt) {
@@ -86,7 +92,8 @@ impl Tasks {
             }
         });
         let ran = Ran::of(job.contract);
-        work.final_reply(wording::would_not_stop(task_id.as_deref(), ran), ran)
+        let reply = work.final_reply(wording::would_not_stop(task_id.as_deref(), ran), ran);
+        self.keep_result(reply, &work).await
     }
 
     /// The reply is late already, so a slow store is not waited for.
@@ -108,11 +115,19 @@ impl Tasks {
             task.record().reply
         })
     }
-}
 
-async fn end_without_task(mut running: Running) -> Option<Reply> {
-    let since = Instant::now();
-    let reply = running.ended().await;
-    log::ended(&running.work.tool, reply.code(), since.elapsed());
-    Some(reply)
+    /// The reply, if it is a success that a retry `may_join`. Nobody else will see it.
+    async fn end_without_task(
+        self: Arc<Self>,
+        mut running: Running,
+        may_join: bool,
+    ) -> Option<Reply> {
+        let since = Instant::now();
+        let reply = running.ended().await;
+        log::ended(&running.work.tool, reply.code(), since.elapsed());
+        if !may_join || reply.code().is_some() {
+            return None;
+        }
+        Some(self.keep_result(reply, &running.work).await)
+    }
 }

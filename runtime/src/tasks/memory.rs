@@ -6,6 +6,7 @@ use std::sync::Mutex;
 use std::time::Instant;
 
 use super::Record;
+use super::results::{MemoryResults, ResultStore};
 use super::store::{AfterDelivery, Lease, Reservation, Settings, Store, StoreFuture};
 use crate::sync::lock;
 use crate::work::{CallIdentity, CallKey};
@@ -13,6 +14,7 @@ use crate::work::{CallIdentity, CallKey};
 pub(super) struct Memory {
     settings: Settings,
     state: Mutex<State>,
+    results: MemoryResults,
 }
 
 #[derive(Default)]
@@ -33,7 +35,7 @@ struct Task {
 
 impl Memory {
     pub(super) fn new(settings: Settings) -> Self {
-        Self { settings, state: Mutex::default() }
+        Self { settings, state: Mutex::default(), results: MemoryResults::new(settings) }
     }
 
     /// Drops the tasks that have expired, and then runs `act`.
@@ -84,6 +86,10 @@ impl State {
 }
 
 impl Store for Memory {
+    fn results(&self) -> &dyn ResultStore {
+        &self.results
+    }
+
     fn reserve<'a>(
         &'a self,
         record: &'a mut Record,

@@ -10,6 +10,7 @@ mod memory;
 mod record;
 #[cfg(feature = "redis")]
 mod redis;
+mod results;
 mod store;
 mod supervisor;
 mod task_store;
@@ -23,10 +24,11 @@ use tokio::time::{Instant, sleep_until, timeout_at};
 
 use self::attempts::Attempts;
 pub(crate) use self::record::Record;
+pub(crate) use self::results::ResultRecord;
 use self::store::{AfterDelivery, Settings, Store};
 use self::supervisor::LocalTask;
 pub use self::task_store::TaskStore;
-pub(crate) use self::wording::unknown_task;
+pub(crate) use self::wording::{unknown_result, unknown_task};
 use crate::contract::{Contract, Failure, Timeout};
 use crate::output::{Adjustments, Reply};
 use crate::sync::lock;

@@ -5,6 +5,7 @@ use std::time::Duration;
 use futures::future::BoxFuture;
 
 use super::Record;
+use super::results::ResultStore;
 use crate::contract::Failure;
 use crate::work::CallIdentity;
 
@@ -14,6 +15,8 @@ pub(super) struct Settings {
     pub capacity: usize,
     pub retention: Duration,
     pub join_window: Duration,
+    pub result_bytes: u64,
+    pub result_bytes_per_caller: u64,
     #[cfg(feature = "redis")]
     pub lease: Duration,
 }
@@ -24,6 +27,8 @@ impl Default for Settings {
             capacity: 10_000,
             retention: Duration::from_secs(3600),
             join_window: Duration::from_secs(60),
+            result_bytes: 500_000_000,
+            result_bytes_per_caller: 100_000_000,
             #[cfg(feature = "redis")]
             lease: Duration::from_secs(10),
         }
@@ -59,6 +64,9 @@ pub(super) type StoreFuture<'a, T> = BoxFuture<'a, Result<T, Failure>>;
 
 /// Each method is atomic. The replica that reserved a task is the only one that ever runs it.
 pub(super) trait Store: Send + Sync {
+    /// Where it keeps the results that replies were cut from.
+    fn results(&self) -> &dyn ResultStore;
+
     /// Takes a slot for `record`, unless a task with the same `identity` can be joined.
     fn reserve<'a>(
         &'a self,

@@ -92,8 +92,12 @@ impl Tasks {
         running: Running,
         shutdown: Arc<Shutdown>,
     ) {
+        let ended = async {
+            let reply = reply_of(running, &task, &shutdown).await;
+            self.keep_result(reply, &task.work).await
+        };
         let reply = tokio::select! {
-            reply = reply_of(running, &task, &shutdown) => reply,
+            reply = ended => reply,
             never = self.keep_lease(&task) => match never {},
         };
         self.store_reply(&task, reply, &shutdown).await;

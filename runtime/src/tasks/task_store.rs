@@ -8,7 +8,7 @@ use super::store::{Settings, Store};
 #[cfg(feature = "redis")]
 use crate::error::Error;
 
-/// Where a server keeps its tasks, and for how long.
+/// Where a server keeps its tasks and the results of `truncate(store = ..)`, and for how long.
 ///
 /// ```
 /// use std::time::Duration;
@@ -56,7 +56,21 @@ impl TaskStore {
         self
     }
 
-    /// How long a result is kept after the task ends. The default is an hour.
+    /// How many bytes of results `truncate(store = ..)` may keep, for all callers together. Past
+    /// that, a cut reply says that its rest was not kept. The default is 500 MB.
+    pub fn result_bytes(mut self, bytes: u64) -> Self {
+        self.settings.result_bytes = bytes;
+        self
+    }
+
+    /// Like [`result_bytes`](Self::result_bytes), for each caller. Anonymous callers count as one.
+    /// The default is 100 MB.
+    pub fn result_bytes_per_caller(mut self, bytes: u64) -> Self {
+        self.settings.result_bytes_per_caller = bytes;
+        self
+    }
+
+    /// How long a result is kept after its work ends. The default is an hour.
     pub fn retention(mut self, retention: Duration) -> Self {
         self.settings.retention = retention.clamp(Duration::from_millis(1), LONGEST);
         self

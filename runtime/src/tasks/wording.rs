@@ -52,6 +52,20 @@ pub(crate) fn unknown_task() -> Failure {
     )
 }
 
+pub(crate) fn unknown_result() -> Failure {
+    Failure::not_found(
+        "there is no such result: the id is wrong, has expired, or is another caller's",
+        "Check the result_id. If it is right, the result is gone: call its tool again only if that is safe to repeat.",
+    )
+}
+
+pub(super) fn result_unreadable() -> Failure {
+    Failure::unavailable(
+        "the result is stored in a format that this server does not know",
+        "Retry once every replica of the server is upgraded.",
+    )
+}
+
 pub(super) fn too_many_tasks(capacity: usize) -> Failure {
     let cause = format!("the server is at its limit of {capacity} running and kept tasks");
     Failure::new(Code::ExecBusy, cause, "Wait for tasks to expire, then retry.")

@@ -89,7 +89,7 @@ impl Work {
         let mut failure = self.redact(failure);
         advice::warn_in_fix(&mut failure);
         if let Some(context) = self.reply_context() {
-            details::move_into_cause(&mut failure, context.contract.keep);
+            details::move_into_cause(&mut failure, context.contract);
         }
         failure
     }

@@ -46,6 +46,6 @@ pub use return_type::{ReturnType, check_error_type, check_plain, check_return_ty
 pub(super) use text::equal;
 pub use tool::{check_at_least, check_not_blank, check_stoppable, missing_timeout};
 pub use truncate::{
-    check_default_items, check_default_within_max, check_max_items, missing_max_items,
-    missing_truncate,
+    check_default_items, check_default_within_max, check_max_items, check_store,
+    check_store_above_max, missing_max_items, missing_truncate,
 };

@@ -8,6 +8,7 @@ use super::return_type::has_valid_return_type;
 use crate::contract::{Contract, OutputKind};
 
 const USUAL_MAX_ITEMS: usize = 50;
+const USUAL_STORE: usize = 5_000_000;
 
 /// Reports a tool without `truncate(..)`. `contract` is `None` if the tool is generic.
 #[track_caller]
@@ -89,6 +90,32 @@ pub const fn check_default_within_max(default_items: usize, max_items: usize) {
         fail(
             "`default_items` is more than `max_items`\nhelp: write `default_items = {}`",
             &[Message::from_int(max_items as i128).as_str()],
+        );
+    }
+}
+
+/// Checks a tool's own `store` against its `max_bytes`, which may be its toolbox's.
+#[track_caller]
+pub const fn check_store(contract: &Contract, _entry_text: &str) {
+    if let Some(store) = contract.store {
+        check_store_above_max(store, contract.max_bytes);
+    }
+}
+
+/// Checks that `store` has room for more than a reply does.
+#[track_caller]
+pub const fn check_store_above_max(store: usize, max_bytes: usize) {
+    if store <= max_bytes {
+        let suggestion =
+            if max_bytes < USUAL_STORE { USUAL_STORE } else { max_bytes.saturating_mul(2) };
+        fail(
+            "`store` is not more than `max_bytes`, which is {}\n\
+             help: write `store = {}`\n\
+             note: it is the size, in bytes, of the largest result that is kept when its reply is cut",
+            &[
+                Message::from_int(max_bytes as i128).as_str(),
+                Message::from_int(suggestion as i128).as_str(),
+            ],
         );
     }
 }

@@ -1,6 +1,7 @@
 //! Tasks in Redis or Valkey. The rules are in `script.lua`; this file carries records to and from it.
 
 mod format;
+mod results;
 
 use std::sync::LazyLock;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -9,10 +10,11 @@ use std::time::Duration;
 use base64::Engine;
 use base64::prelude::BASE64_URL_SAFE_NO_PAD as BASE64;
 use redis::aio::{ConnectionManager, ConnectionManagerConfig};
-use redis::{RedisResult, Script, ScriptInvocation};
+use redis::{FromRedisValue, RedisResult, Script, ScriptInvocation};
 use tokio::sync::OnceCell;
 
 use self::format::Hash;
+use super::results::ResultStore;
 use super::store::{AfterDelivery, Lease, Reservation, Settings, Store, StoreFuture};
 use super::{Record, wording};
 use crate::contract::Failure;
@@ -65,8 +67,27 @@ impl Redis {
         script.arg(self.settings.capacity);
         script.arg(record.and_then(|record| record.join_key.as_deref()).unwrap_or_default());
         script.arg(record.map(format::encode).unwrap_or_default());
+        self.invoke(&script).await
+    }
 
-        let error = match tokio::time::timeout(TIMEOUT, self.invoke(&script)).await {
+    async fn invoke<T: FromRedisValue>(&self, script: &ScriptInvocation<'_>) -> Result<T, Failure> {
+        self.request(|| async { script.invoke_async(&mut self.connection().await?).await }).await
+    }
+
+    /// What `send` gets from the store, unless the store is down.
+    async fn request<T, F>(&self, send: impl Fn() -> F) -> Result<T, Failure>
+    where
+        F: Future<Output = RedisResult<T>>,
+    {
+        let answer = async {
+            // The first use of a connection that has died only starts its replacement.
+            match send().await {
+                Err(error) if error.is_io_error() => {}
+                result => return result,
+            }
+            send().await
+        };
+        let error = match tokio::time::timeout(TIMEOUT, answer).await {
             Ok(Ok(answer)) => {
                 self.is_down.store(false, Relaxed);
                 return Ok(answer);
@@ -80,23 +101,14 @@ impl Redis {
         Err(wording::store_down())
     }
 
-    async fn invoke(&self, script: &ScriptInvocation<'_>) -> RedisResult<Hash> {
-        // The first use of a connection that has died only starts its replacement.
-        match self.invoke_once(script).await {
-            Err(error) if error.is_io_error() => self.invoke_once(script).await,
-            result => result,
-        }
-    }
-
-    async fn invoke_once(&self, script: &ScriptInvocation<'_>) -> RedisResult<Hash> {
+    async fn connection(&self) -> RedisResult<ConnectionManager> {
         let connect = || {
             let config = ConnectionManagerConfig::new()
                 .set_number_of_retries(0)
                 .set_response_timeout(Some(TIMEOUT));
             ConnectionManager::new_with_config(self.client.clone(), config)
         };
-        let mut connection = self.connection.get_or_try_init(connect).await?.clone();
-        script.invoke_async(&mut connection).await
+        self.connection.get_or_try_init(connect).await.cloned()
     }
 }
 
@@ -118,6 +130,10 @@ fn to_lease(answer: &Hash) -> Lease {
 }
 
 impl Store for Redis {
+    fn results(&self) -> &dyn ResultStore {
+        self
+    }
+
     fn reserve<'a>(
         &'a self,
         record: &'a mut Record,
