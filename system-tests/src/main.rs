@@ -45,6 +45,9 @@ struct Options {
     /// Adds tools that reply in plain form.
     #[arg(long)]
     plain: bool,
+    /// Adds tools whose output is kept where it is cut.
+    #[arg(long)]
+    logs: bool,
     /// Installs a subscriber with this level.
     #[arg(long)]
     log: Option<tracing::Level>,
@@ -52,6 +55,10 @@ struct Options {
     max_running: Option<usize>,
     #[arg(long)]
     capacity: Option<usize>,
+    #[arg(long)]
+    result_bytes: Option<u64>,
+    #[arg(long)]
+    result_bytes_per_caller: Option<u64>,
     #[arg(long, value_parser = millis)]
     retention: Option<Duration>,
     #[arg(long, value_parser = millis)]
@@ -91,6 +98,9 @@ async fn main() -> anyhow::Result<()> {
 fn server(options: &Options) -> anyhow::Result<Server> {
     let mut store = options.redis.as_deref().map_or(Ok(TaskStore::memory()), TaskStore::redis)?;
     store = options.capacity.into_iter().fold(store, TaskStore::capacity);
+    store = options.result_bytes.into_iter().fold(store, TaskStore::result_bytes);
+    store =
+        options.result_bytes_per_caller.into_iter().fold(store, TaskStore::result_bytes_per_caller);
     store = options.retention.into_iter().fold(store, TaskStore::retention);
     store = options.join_window.into_iter().fold(store, TaskStore::join_window);
     store = options.lease.into_iter().fold(store, TaskStore::lease);
@@ -109,6 +119,9 @@ fn server(options: &Options) -> anyhow::Result<Server> {
     }
     if options.stored {
         server = server.with_tools(tools::stored::all());
+    }
+    if options.logs {
+        server = server.with_tools(tools::logs::all());
     }
     server = server.with_tools(tools::cancelling());
     Ok(if options.no_tasks { server } else { server.with_tools(tools::continuing()) })

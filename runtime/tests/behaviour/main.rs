@@ -31,6 +31,7 @@ mod rmcp_outputs;
 mod session;
 mod startup;
 mod statuses;
+mod store;
 mod structs;
 mod text_cursors;
 mod toolbox_keys;

@@ -3,6 +3,7 @@
 mod arguments;
 mod jobs;
 mod lists;
+pub mod logs;
 pub mod plain;
 mod races;
 pub mod shapes;

@@ -11,6 +11,7 @@ mod cut_short;
 mod details;
 mod http;
 mod joins;
+mod kept_results;
 mod logging;
 mod native_tasks;
 mod outside_crate;

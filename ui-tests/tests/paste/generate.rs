@@ -129,6 +129,7 @@ const TIMEOUTS: &[&str] = &[
 const OF_VALUES: &[&str] = &[
     "truncate(max_bytes = 512)",
     "«is missing»truncate(«one of»keep = tale)",
+    "truncate(max_bytes = 8_000, «not more than»store = 5)",
     "truncate(«not return a list»max_items = 5, «at least»max_bytes = MOST)",
 ];
 
