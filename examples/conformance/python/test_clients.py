@@ -66,7 +66,7 @@ async def pages(client: Connection, tool: str, arguments: Fields, by: str) -> li
 
 async def test_a_tool_has_an_output_schema_unless_it_may_be_plain(client: Connection) -> None:
     tools = await client.tools()
-    for name in [*(case["tool"] for case in CASES), "task_status", "task_cancel"]:
+    for name in [*(case["tool"] for case in CASES), "task_status", "task_cancel", "read_result"]:
         if name.startswith(("plain_", "task_")):
             assert "outputSchema" not in tools[name]
         else:
@@ -108,6 +108,16 @@ async def test_offsets_lead_through_a_whole_text(client: Connection) -> None:
     assert len(parts) > 1
     whole = "".join(f"línea {number} 🦀\n" for number in range(1, 101))
     assert "".join(part["text"] for part in parts) == whole
+
+
+async def test_read_result_pages_and_searches_what_was_cut(client: Connection) -> None:
+    kept = {"result_id": (await success(client, "kept_log", {}))["result_id"]}
+    parts = await pages(client, "read_result", kept, "offset")
+    assert len(parts) > 1
+    whole = "".join(f"línea {number} 🦀\n" for number in range(1, 101))
+    assert "".join(part["text"] for part in parts) == whole
+    found = await success(client, "read_result", kept | {"find": "línea 100"})
+    assert (found["text"], found["offsets"]) == ("offset 1476: línea 100 🦀\n", [1476])
 
 
 async def test_task_status_gives_the_reply_of_an_async_tool(client: Connection) -> None:

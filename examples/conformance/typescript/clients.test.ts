@@ -49,7 +49,7 @@ async function pages(client: Client, tool: string, given: Fields, by: string): P
 const flows: Record<string, (client: Client) => Promise<void>> = {
   async "the tools are listed with output schemas, unless they may reply in plain form"(client) {
     const { tools } = await client.listTools();
-    for (const name of [...cases.map((it) => it.tool), "task_status", "task_cancel"]) {
+    for (const name of [...cases.map((it) => it.tool), "task_status", "task_cancel", "read_result"]) {
       const listed = tools.find((tool) => tool.name === name);
       assert.ok(listed, name);
       assert.equal(listed.outputSchema === undefined, /^(plain|task)_/.test(name), name);
@@ -101,6 +101,16 @@ const flows: Record<string, (client: Client) => Promise<void>> = {
     const lines = Array.from({ length: 100 }, (_, index) => `línea ${index + 1} 🦀\n`);
     assert.ok(parts.length > 1);
     assert.equal(parts.map((part) => part.text).join(""), lines.join(""));
+  },
+
+  async "read_result pages and searches what was cut"(client) {
+    const kept = { result_id: (await success(client, "kept_log", {})).data.result_id };
+    const parts = await pages(client, "read_result", kept, "offset");
+    const lines = Array.from({ length: 100 }, (_, index) => `línea ${index + 1} 🦀\n`);
+    assert.ok(parts.length > 1);
+    assert.equal(parts.map((part) => part.text).join(""), lines.join(""));
+    const { data } = await success(client, "read_result", { ...kept, find: "línea 100" });
+    assert.deepEqual([data.text, data.offsets], ["offset 1476: línea 100 🦀\n", [1476]]);
   },
 
   async "task_status gives the reply of an async tool"(client) {

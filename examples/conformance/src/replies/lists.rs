@@ -84,6 +84,6 @@ async fn build() -> Json<Build> {
 }
 
 // Letters of two and of four bytes, so that a cut or an offset in the wrong unit shows.
-fn lines(count: u32) -> String {
+pub(super) fn lines(count: u32) -> String {
     (1..=count).map(|number| format!("línea {number} 🦀\n")).collect()
 }
