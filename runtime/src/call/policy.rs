@@ -57,7 +57,7 @@ impl<'a> ToolInfo<'a> {
         self.name
     }
 
-    /// Its effect. A plain rmcp tool is destructive unless its annotations say otherwise.
+    /// Its effect. A tool of rmcp's is destructive unless its annotations say otherwise.
     pub fn effect(&self) -> Effect {
         self.effect
     }

@@ -103,7 +103,7 @@ impl Server {
     }
 
     /// Serves an existing rmcp handler beside this server's tools. Its prompts, resources and
-    /// plain tools keep working, and the policy covers its tools too, by their annotations.
+    /// own tools keep working, and the policy covers its tools too, by their annotations.
     pub fn wrapping(mut self, handler: impl ServerHandler) -> Self {
         self.wrapped = Wrapped::new(handler);
         self
