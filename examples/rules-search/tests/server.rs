@@ -5,6 +5,7 @@ use std::path::Path;
 use std::process::Stdio;
 
 use failure_first::testing::{Client, Reply, check_boundaries};
+use rules_search::SAMPLES;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 use tokio::process::{Child, Command};
@@ -20,8 +21,12 @@ struct Session {
 
 impl Session {
     async fn start(folder: Option<&Path>) -> Self {
+        Self::start_with(&[], folder).await
+    }
+
+    async fn start_with(flags: &[&str], folder: Option<&Path>) -> Self {
         let mut command = Command::new(BINARY);
-        command.args(folder).current_dir(std::env::temp_dir()).kill_on_drop(true);
+        command.args(flags).args(folder).current_dir(std::env::temp_dir()).kill_on_drop(true);
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
         let mut server = command.spawn().unwrap();
         let output = server.stdout.take().unwrap();
@@ -53,8 +58,40 @@ fn names(page: &Value) -> Vec<&str> {
 
 #[tokio::test]
 async fn both_tools_keep_their_contract_at_the_edges() {
-    let tried = check_boundaries(&rules_search::server(rules_search::SAMPLES)).await.unwrap();
-    assert!(tried > 20, "only {tried} cases");
+    for server in [rules_search::server(SAMPLES), rules_search::plain_server(SAMPLES)] {
+        let tried = check_boundaries(&server).await.unwrap();
+        assert!(tried > 20, "only {tried} cases");
+    }
+}
+
+#[tokio::test]
+async fn a_rule_is_markdown_with_the_flag_and_json_without() {
+    let folder = TempDir::new().unwrap();
+    let body = "# Say \"naïve\"\n\n```make\nall:\n\techo C:\\dir\n```";
+    fs::write(folder.path().join("a.md"), RULE.replace("# Title\n\n---\nText", body)).unwrap();
+
+    let plain = Session::start_with(&["--plain"], Some(folder.path())).await.read("café").await;
+    assert_eq!(plain.text(), format!("complete: true\n\n{body}"));
+    assert_eq!(plain.result().structured_content, None);
+
+    let reply = Session::start(Some(folder.path())).await.read("café").await;
+    let envelope = json!({"complete": true, "text": body});
+    assert_eq!(serde_json::from_str::<Value>(reply.text()).unwrap(), envelope);
+    assert_eq!(reply.result().structured_content, Some(envelope));
+}
+
+#[tokio::test]
+async fn the_flag_changes_no_tool_name_and_no_list() {
+    let mut seen = Vec::new();
+    for flags in [&[][..], &["--plain"]] {
+        let session = Session::start_with(flags, None).await;
+        let tools = session.client.tools().await;
+        assert!(tools.iter().map(|tool| &tool.name).eq(["list_rules", "read_rule"]));
+        let page = session.list("rust").await;
+        assert_eq!(page["total"], 12);
+        seen.push(page);
+    }
+    assert_eq!(seen[0], seen[1]);
 }
 
 #[tokio::test]
@@ -186,13 +223,16 @@ async fn many_broken_files_are_counted_and_leave_room_for_rules() {
 
 #[tokio::test]
 async fn a_long_rule_is_read_in_pages() {
-    let (session, folder) = Session::on_scratch_folder().await;
+    let folder = TempDir::new().unwrap();
     let body = "A line that says naïve.\n".repeat(400) + "End";
     fs::write(folder.path().join("a.md"), RULE.replace("# Title\n\n---\nText", &body)).unwrap();
-    let first = session.read("café").await;
-    let rest = json!({"name": "café", "offset": first.json()["next_offset"]});
-    let pages = [first, session.call("read_rule", rest).await];
-    assert_eq!(pages.each_ref().map(|page| page.json()["text"].as_str().unwrap()).concat(), body);
+    for flags in [&[][..], &["--plain"]] {
+        let session = Session::start_with(flags, Some(folder.path())).await;
+        let first = session.read("café").await;
+        let rest = json!({"name": "café", "offset": first.json()["next_offset"]});
+        let second = session.call("read_rule", rest).await;
+        assert_eq!([first.body(), second.body()].concat(), body);
+    }
 }
 
 #[tokio::test]
