@@ -8,6 +8,7 @@ mod replace;
 mod root;
 mod scan;
 mod tools;
+mod transcript;
 mod walk;
 
 use std::io;
@@ -17,7 +18,7 @@ use std::sync::Arc;
 use failure_first::Server;
 
 use crate::root::Root;
-use crate::tools::{Browser, Editor, Reader, Runner, Searcher};
+use crate::tools::{Browser, Editor, ImageReader, Reader, Runner, Searcher};
 
 /// What the server may do. The default is to read and write files, and to run nothing.
 #[derive(Clone, Copy, Debug, Default)]
@@ -26,17 +27,23 @@ pub struct Options {
     pub allow_commands: bool,
     /// Refuses every tool that writes, deletes or runs programs.
     pub read_only: bool,
+    /// Gives files and the output of commands with no JSON around them, and adds `read_image`.
+    pub plain: bool,
 }
 
 /// A server confined to the folder `root`. It fails if that cannot be opened.
 pub fn server(root: &Path, options: Options) -> io::Result<Server> {
     let root = Arc::new(Root::open(root)?);
-    let mut tools = Reader::tools(Reader(root.clone()))
+    let mut tools = Reader(root.clone())
+        .into_tools(options.plain)
         .and(Browser::tools(Browser(root.clone())))
         .and(Searcher::tools(Searcher(root.clone())))
         .and(Editor::tools(Editor::new(root.clone())));
+    if options.plain {
+        tools = tools.and(ImageReader::tools(ImageReader(root.clone())));
+    }
     if options.allow_commands && !options.read_only {
-        tools = tools.and(Runner::tools(Runner(root.clone())));
+        tools = tools.and(Runner(root.clone()).into_tools(options.plain));
     }
     let server = Server::new("workspace", env!("CARGO_PKG_VERSION"))
         .with_instructions(format!("Paths are relative to the root, {}.", root.path().display()))

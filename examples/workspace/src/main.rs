@@ -18,15 +18,18 @@ struct Arguments {
     /// Offer no tool that writes, deletes or runs programs
     #[arg(long)]
     read_only: bool,
+    /// Give files, images and the output of commands as they are, with no JSON around them
+    #[arg(long)]
+    plain: bool,
 }
 
 #[tokio::main]
 async fn main() -> ExitCode {
-    let Arguments { root, allow_commands, read_only } = Arguments::parse();
+    let Arguments { root, allow_commands, read_only, plain } = Arguments::parse();
     if allow_commands && read_only {
         eprintln!("warning: --read-only overrides --allow-commands, since a program can write");
     }
-    let server = match workspace::server(&root, Options { allow_commands, read_only }) {
+    let server = match workspace::server(&root, Options { allow_commands, read_only, plain }) {
         Ok(server) => server,
         Err(error) => {
             eprintln!("error: cannot open {root:?}: {error}. ROOT must be a folder that exists.");

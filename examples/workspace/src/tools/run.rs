@@ -4,81 +4,136 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::Duration;
 
 use failure_first::prelude::*;
-use failure_first::{Code, CommandOutput};
+use failure_first::{Code, CommandOutput, ToolSet};
 
 use crate::root::{MAX_PATH, Root};
+use crate::transcript::transcript;
 
 const MAX_ARGUMENT: usize = 8_000;
+const MAX_REPLY: usize = 8_000;
+
+const WAIT: Duration = Duration::from_secs(10);
+const MAX_LONG_RUN: Duration = Duration::from_secs(30 * 60);
+const MAX_BACKGROUND_RUN: Duration = Duration::from_secs(60 * 60);
+
+const RUN_COMMAND: &str =
+    "Runs a quick program, such as git status. It is not confined to the root.";
+const RUN_LONG_COMMAND: &str =
+    "Runs a program that may be slow, such as a build. It is not confined to the root.";
+const START_COMMAND: &str = "Starts a program in the background. It is not confined to the root.";
 
 pub(crate) struct Runner(pub Arc<Root>);
 
-#[toolbox]
+#[derive(ToolInput)]
+struct Invocation {
+    /// The program and then each argument. No shell reads them.
+    #[bounds(min_items = 1, max_items = 100, each(min_len = 0, max_len = MAX_ARGUMENT))]
+    command: Vec<String>,
+    /// The folder to start in.
+    #[bounds(min_len = 1, max_len = MAX_PATH, default = ".")]
+    directory: String,
+}
+
+#[toolbox(collector = json_tools, truncate(max_bytes = MAX_REPLY, keep = ends))]
 impl Runner {
-    /// Runs a quick program, such as git status. It is not confined to the root.
     #[failure_first_tool(
+        description = RUN_COMMAND,
         effect(destructive),
-        timeout(cancel, after = "10s"),
-        truncate(max_bytes = 8_000, keep = ends)
+        timeout(cancel, after = WAIT)
     )]
     async fn run_command(
         &self,
-        /// The program and then each argument. No shell reads them.
-        #[bounds(min_items = 1, max_items = 100, each(min_len = 0, max_len = MAX_ARGUMENT))]
-        command: Vec<String>,
-        /// The folder to start in.
-        #[bounds(min_len = 1, max_len = MAX_PATH, default = ".")]
-        directory: String,
+        #[serde(flatten)] invocation: Invocation,
         context: Context,
     ) -> Result<Json<CommandOutput>, Failure> {
-        self.run(&command, &directory, &context).await
+        self.run(invocation, &context).await.map(Json)
     }
 
-    /// Runs a program that may be slow, such as a build. It is not confined to the root.
     #[failure_first_tool(
+        description = RUN_LONG_COMMAND,
         effect(destructive),
-        timeout(continue, after = "10s", max_run = "30m"),
-        truncate(max_bytes = 8_000, keep = ends)
+        timeout(continue, after = WAIT, max_run = MAX_LONG_RUN)
     )]
     async fn run_long_command(
         &self,
-        /// The program and then each argument. No shell reads them.
-        #[bounds(min_items = 1, max_items = 100, each(min_len = 0, max_len = MAX_ARGUMENT))]
-        command: Vec<String>,
-        /// The folder to start in.
-        #[bounds(min_len = 1, max_len = MAX_PATH, default = ".")]
-        directory: String,
+        #[serde(flatten)] invocation: Invocation,
         context: Context,
     ) -> Result<Json<CommandOutput>, Failure> {
-        self.run(&command, &directory, &context).await
+        self.run(invocation, &context).await.map(Json)
     }
 
-    /// Starts a program in the background. It is not confined to the root.
     #[failure_first_tool(
+        description = START_COMMAND,
         effect(destructive),
-        timeout(async, max_run = "1h"),
-        truncate(max_bytes = 8_000, keep = ends)
+        timeout(async, max_run = MAX_BACKGROUND_RUN)
     )]
     async fn start_command(
         &self,
-        /// The program and then each argument. No shell reads them.
-        #[bounds(min_items = 1, max_items = 100, each(min_len = 0, max_len = MAX_ARGUMENT))]
-        command: Vec<String>,
-        /// The folder to start in.
-        #[bounds(min_len = 1, max_len = MAX_PATH, default = ".")]
-        directory: String,
+        #[serde(flatten)] invocation: Invocation,
         context: Context,
     ) -> Result<Json<CommandOutput>, Failure> {
-        self.run(&command, &directory, &context).await
+        self.run(invocation, &context).await.map(Json)
+    }
+}
+
+#[toolbox(collector = plain_tools, truncate(max_bytes = MAX_REPLY, keep = ends), plain)]
+impl Runner {
+    #[failure_first_tool(
+        name = "run_command",
+        description = RUN_COMMAND,
+        effect(destructive),
+        timeout(cancel, after = WAIT)
+    )]
+    async fn run_command_plain(
+        &self,
+        #[serde(flatten)] invocation: Invocation,
+        context: Context,
+    ) -> Result<Text, Failure> {
+        self.run(invocation, &context).await.map(transcript)
+    }
+
+    #[failure_first_tool(
+        name = "run_long_command",
+        description = RUN_LONG_COMMAND,
+        effect(destructive),
+        timeout(continue, after = WAIT, max_run = MAX_LONG_RUN)
+    )]
+    async fn run_long_command_plain(
+        &self,
+        #[serde(flatten)] invocation: Invocation,
+        context: Context,
+    ) -> Result<Text, Failure> {
+        self.run(invocation, &context).await.map(transcript)
+    }
+
+    #[failure_first_tool(
+        name = "start_command",
+        description = START_COMMAND,
+        effect(destructive),
+        timeout(async, max_run = MAX_BACKGROUND_RUN)
+    )]
+    async fn start_command_plain(
+        &self,
+        #[serde(flatten)] invocation: Invocation,
+        context: Context,
+    ) -> Result<Text, Failure> {
+        self.run(invocation, &context).await.map(transcript)
+    }
+}
+
+impl Runner {
+    pub(crate) fn into_tools(self, is_plain: bool) -> ToolSet {
+        if is_plain { Self::plain_tools(self) } else { Self::json_tools(self) }
     }
 
     async fn run(
         &self,
-        command: &[String],
-        directory: &str,
+        Invocation { command, directory }: Invocation,
         context: &Context,
-    ) -> Result<Json<CommandOutput>, Failure> {
+    ) -> Result<CommandOutput, Failure> {
         let invalid = |cause, remedy| Err(Failure::invalid("command", cause, remedy));
         let Some((program, arguments)) = command.split_first().filter(|(name, _)| !name.is_empty())
         else {
@@ -87,14 +142,14 @@ impl Runner {
         if command.iter().any(|word| word.contains('\0')) {
             return invalid("it has a NUL character", "Remove it; no program can be given one.");
         }
-        let directory = self.0.path().join(self.0.resolve_folder(directory)?);
+        let directory = self.0.path().join(self.0.resolve_folder(&directory)?);
         // Systems differ on which folder `./build.sh` is looked for in.
         let path = match Path::new(program).components().count() {
             1 => PathBuf::from(program),
             _ => directory.join(program),
         };
         let output = context.command(path).args(arguments).current_dir(directory).output().await;
-        output.map(Json).map_err(|failure| match failure.code() {
+        output.map_err(|failure| match failure.code() {
             Code::ExecNotFound if program.contains(' ') => Failure::not_found(
                 format!("there is no program named {program:?}"),
                 r#"Send each argument as its own item, such as ["ls", "-l"]."#,

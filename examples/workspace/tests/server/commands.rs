@@ -3,6 +3,7 @@
 use std::process::Command;
 use std::time::Duration;
 
+use failure_first::testing::Reply;
 use serde_json::{Value, json};
 
 use crate::session::Session;
@@ -11,8 +12,21 @@ use crate::session::Session;
 const WAIT: &str = "echo $$ > new; mv new pid; echo started; \
                     while [ -e pid ] && [ ! -e go ]; do sleep 0.1; done; echo finished";
 
-fn shell(script: &str) -> Value {
+pub fn shell(script: &str) -> Value {
     json!({"command": ["sh", "-c", script]})
+}
+
+pub const TOOLS: [&str; 3] = ["run_command", "run_long_command", "start_command"];
+
+/// The last reply to a script: that of the tool, or of its task if it became one.
+pub async fn finish(session: &Session, tool: &str, script: &str) -> Reply {
+    let mut reply = session.call(tool, shell(script)).await;
+    while reply.json()["status"] == "working" || reply.code() == Some("TIMEOUT_STILL_RUNNING") {
+        let members = if reply.is_error() { reply.failure() } else { reply.json() };
+        let status = json!({"task_id": members["task_id"], "wait_seconds": 30});
+        reply = session.call("task_status", status).await;
+    }
+    reply
 }
 
 async fn is_running(session: &Session) -> bool {
@@ -94,4 +108,40 @@ async fn start_command_replies_at_once_and_can_be_cancelled() {
     session.call("task_cancel", task.clone()).await;
     session.fails("task_status", task, "TASK_CANCELLED", "").await;
     assert!(!is_running(&session).await);
+}
+
+const DIAGNOSTIC: &str = "2 |\tlet é = \"a\\b\";\r\n  |\t        ^^^^^ expected `u8`\n";
+const FAILING_BUILD: &str = "echo building; cat diagnostic >&2; exit 101";
+
+#[tokio::test]
+async fn plain_output_is_unchanged_and_follows_the_exit_code() {
+    let session = Session::start(&["--allow-commands", "--plain"]).await;
+    session.write("diagnostic", DIAGNOSTIC);
+    let expected = "complete: true\n\nexit code: 101\n--- stdout ---\nbuilding\n\n--- stderr ---\n";
+    for tool in TOOLS {
+        let reply = finish(&session, tool, FAILING_BUILD).await;
+        assert_eq!(reply.text(), format!("{expected}{DIAGNOSTIC}"), "{tool}");
+        assert_eq!(reply.result().structured_content, None, "{tool}");
+    }
+}
+
+#[tokio::test]
+async fn a_silent_program_gives_only_how_it_ended() {
+    let session = Session::start(&["--allow-commands", "--plain"]).await;
+    for (script, status) in [("true", "exit code: 0"), ("kill -9 $$", "killed by signal: 9")] {
+        assert_eq!(session.call("run_command", shell(script)).await.body(), status);
+    }
+}
+
+#[tokio::test]
+async fn without_the_flag_output_is_json() {
+    let session = Session::start(&["--allow-commands"]).await;
+    session.write("diagnostic", DIAGNOSTIC);
+    let value = json!({"exit_code": 101, "stdout": "building\n", "stderr": DIAGNOSTIC});
+    let envelope = json!({"complete": true, "value": value, "defaults": {"directory": "."}});
+    for tool in TOOLS {
+        let reply = finish(&session, tool, FAILING_BUILD).await;
+        assert_eq!(serde_json::from_str::<Value>(reply.text()).unwrap(), envelope, "{tool}");
+        assert_eq!(reply.result().structured_content.as_ref(), Some(&envelope), "{tool}");
+    }
 }

@@ -6,6 +6,7 @@ mod commands;
 #[cfg(unix)]
 mod confinement;
 mod editing;
+mod images;
 #[cfg(target_os = "linux")]
 mod memory;
 mod reading;

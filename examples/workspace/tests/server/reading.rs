@@ -4,20 +4,34 @@ use serde_json::json;
 
 use crate::session::Session;
 
+const SOURCE: &str = "\u{feff}\n\nfn main() {\r\n\tprintln!(\"Zoë\\n李 🦀\");  \r\n}\n\n";
+
+#[tokio::test]
+async fn a_plain_file_arrives_byte_for_byte() {
+    let session = Session::start(&["--plain"]).await;
+    session.write("main.rs", SOURCE);
+    let reply = session.call("read_file", json!({"path": "main.rs"})).await;
+    assert_eq!(reply.text(), format!("complete: true\n\n{SOURCE}"));
+    assert_eq!(reply.result().structured_content, None);
+}
+
+#[tokio::test]
+async fn without_the_flag_a_file_is_json() {
+    let session = Session::start(&[]).await;
+    session.write("main.rs", SOURCE);
+    let reply = session.call("read_file", json!({"path": "main.rs"})).await;
+    assert_eq!(reply.text(), format!(r#"{{"complete":true,"text":{}}}"#, json!(SOURCE)));
+    assert_eq!(reply.result().structured_content, serde_json::from_str(reply.text()).ok());
+}
+
 #[tokio::test]
 async fn pages_add_up_to_the_file() {
-    let session = Session::start(&[]).await;
-    for content in ["Zoë said \"李\"\r\n".repeat(3000), "🦀é".repeat(9000), String::new()] {
-        session.write("a.txt", &content);
-        let mut text = String::new();
-        let mut offset = json!(0);
-        while !offset.is_null() {
-            let page = session.ok("read_file", json!({"path": "a.txt", "offset": offset})).await;
-            text += page["text"].as_str().unwrap();
-            offset = page["next_offset"].clone();
-            assert_eq!(page["complete"], offset.is_null());
+    for flags in [&[][..], &["--plain"]] {
+        let session = Session::start(flags).await;
+        for content in [SOURCE.repeat(1000), "🦀é".repeat(9000), String::new()] {
+            session.write("a.txt", &content);
+            assert_eq!(session.text("read_file", json!({"path": "a.txt"})).await, content);
         }
-        assert_eq!(text, content);
     }
 }
 

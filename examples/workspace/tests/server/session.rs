@@ -12,7 +12,7 @@ use tokio::process::{Child, Command};
 pub const BINARY: &str = env!("CARGO_BIN_EXE_workspace");
 
 pub struct Session {
-    client: Client,
+    pub client: Client,
     #[cfg_attr(
         not(target_os = "linux"),
         expect(dead_code, reason = "dropping it ends the server")
@@ -75,6 +75,20 @@ impl Session {
         let reply = self.call(tool, arguments.clone()).await;
         let is_expected = reply.code() == Some(code) && reply.text().contains(words);
         assert!(is_expected, "{tool} {arguments}: {}", reply.text());
+    }
+
+    /// The text of every page.
+    pub async fn text(&self, tool: &str, mut arguments: Value) -> String {
+        let mut text = String::new();
+        loop {
+            let page = self.call(tool, arguments.clone()).await;
+            assert!(!page.is_error(), "{tool}: {}", page.text());
+            text += page.body();
+            let offset = page.json().get("next_offset");
+            assert_eq!(page.json()["complete"], offset.is_none());
+            let Some(offset) = offset else { return text };
+            arguments["offset"] = offset.clone();
+        }
     }
 
     /// The items of every page.

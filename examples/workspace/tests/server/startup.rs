@@ -12,20 +12,37 @@ use crate::session::{BINARY, Session};
 async fn every_tool_keeps_its_contract_at_the_edges() {
     let root = tempfile::tempdir().unwrap();
     std::fs::write(root.path().join("a.rs"), "a\n").unwrap();
-    let options = Options { allow_commands: true, ..Options::default() };
-    let tried = check_boundaries(&workspace::server(root.path(), options).unwrap()).await.unwrap();
-    assert!(tried > 100, "only {tried} cases");
+    for plain in [false, true] {
+        let options = Options { allow_commands: true, plain, ..Options::default() };
+        let server = workspace::server(root.path(), options).unwrap();
+        let tried = check_boundaries(&server).await.unwrap();
+        assert!(tried > 100, "only {tried} cases");
+    }
 }
 
 #[tokio::test]
 async fn commands_are_offered_only_on_request() {
-    let plain = Session::start(&[]).await.tool_names().await;
+    let usual = Session::start(&[]).await.tool_names().await;
     let mut added = Session::start(&["--allow-commands"]).await.tool_names().await;
-    added.retain(|name| !plain.contains(name));
+    added.retain(|name| !usual.contains(name));
     assert_eq!(
         added,
         ["run_command", "run_long_command", "start_command", "task_cancel", "task_status"]
     );
+}
+
+#[tokio::test]
+async fn plain_keeps_every_tool_with_its_effect() {
+    let usual = Session::start(&["--allow-commands"]).await.client.tools().await;
+    let mut plain = Session::start(&["--allow-commands", "--plain"]).await.client.tools().await;
+    assert_eq!(usual.len(), 13);
+    for tool in usual {
+        let twin = plain.remove(plain.iter().position(|twin| twin.name == tool.name).unwrap());
+        assert_eq!(twin.annotations, tool.annotations, "{}", tool.name);
+    }
+    let mut added: Vec<_> = plain.iter().map(|tool| &tool.name).collect();
+    added.sort();
+    assert_eq!(added, ["read_image"]);
 }
 
 #[tokio::test]
