@@ -22,12 +22,11 @@ pub fn from_response(response: &Response<String>, token: &Token) -> Failure {
     // The library redacts only `secret` arguments, and a tracker may quote the token that it refuses.
     let message = token.redact(&message);
     let cause = format!("the tracker answered {status}: {message}");
-    let Some(wait) = retry_after(response) else {
-        return Failure::from_status(status.as_u16(), cause, remedy(status.as_u16()));
-    };
-    // The remedy has the wait too, because an item of a `Batch` does not show `retry_after`.
-    let remedy = format!("Call no tool for {} seconds.", wait.as_secs());
-    Failure::from_status(status.as_u16(), cause, remedy).retry_after(wait)
+    let failure = Failure::from_status(status.as_u16(), cause, remedy(status.as_u16()));
+    match retry_after(response) {
+        Some(wait) => failure.retry_after(wait),
+        None => failure,
+    }
 }
 
 /// The failure for a request that got no whole response.

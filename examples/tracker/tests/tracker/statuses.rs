@@ -63,7 +63,7 @@ fn a_422_passes_on_the_values_that_the_tracker_takes() {
 fn a_429_says_how_long_to_wait() {
     let reply = HttpServer::start().call_as(Some("throttled-token"), "whoami", json!({}));
     reply.assert_fails("EXEC_UNAVAILABLE", "too many requests");
-    assert_advises(&reply, "later", "Call no tool for 30 seconds.");
+    assert_advises(&reply, "later", "30s");
     assert_eq!(reply.failure()["retry_after_ms"], 30_000);
 }
 

@@ -112,6 +112,6 @@ fn an_empty_or_oversized_batch_is_not_started() {
 fn a_batch_stops_when_the_tracker_asks_for_a_pause() {
     let arguments = engine(json!({"issueNumbers": [1, 2]}));
     let reply = HttpServer::start().call_as(Some("throttled-token"), "close_issues", arguments);
-    reply.assert_fails("EXEC_ALL_FAILED", "30 seconds");
+    reply.assert_fails("EXEC_ALL_FAILED", "Wait 30s first.");
     assert_eq!(reasons(&reply.failure()["partial"]), ["1 EXEC_UNAVAILABLE", "2 NOT_ATTEMPTED"]);
 }
