@@ -25,6 +25,9 @@ const INSTRUCTIONS: &str =
 /// Longer than a request may take, so that a tool of one request always ends by itself.
 const TOOL_TIMEOUT: Duration = REQUEST_TIMEOUT.saturating_mul(3);
 
+/// How much is kept of an issue or of comments whose text is cut, for `read_result`.
+const MAX_KEPT: usize = 10_000_000;
+
 /// Makes a server that calls `api` with each caller's own token.
 pub fn server(api: Api, tokens: TokenSource) -> Server {
     Server::new("tracker", env!("CARGO_PKG_VERSION"))
@@ -78,7 +81,11 @@ impl Tracker {
     }
 
     /// Gets one issue, without its comments.
-    #[failure_first_tool(title = "Get an issue", effect(read_only), truncate(max_bytes = 32_000))]
+    #[failure_first_tool(
+        title = "Get an issue",
+        effect(read_only),
+        truncate(max_bytes = 32_000, store = MAX_KEPT),
+    )]
     fn get_issue(
         &self,
         Parameters(IssueRef { repo, issue_number }): Parameters<IssueRef>,
@@ -88,7 +95,11 @@ impl Tracker {
     }
 
     /// Lists the comments on an issue, oldest first.
-    #[failure_first_tool(title = "List comments", effect(read_only), truncate(max_bytes = 32_000))]
+    #[failure_first_tool(
+        title = "List comments",
+        effect(read_only),
+        truncate(max_bytes = 32_000, store = MAX_KEPT),
+    )]
     fn list_comments(
         &self,
         Parameters(IssueRef { repo, issue_number }): Parameters<IssueRef>,

@@ -10,13 +10,13 @@ fn input_schema(name: &str) -> Value {
 }
 
 #[test]
-fn four_of_the_eight_tools_are_read_only() {
+fn five_of_the_nine_tools_are_read_only() {
     let tools = HttpServer::start().tools();
-    assert_eq!(tools.len(), 8);
+    assert_eq!(tools.len(), 9);
     let read_only = tools.iter().filter(|tool| tool["annotations"]["readOnlyHint"] == true);
     let mut names: Vec<_> = read_only.map(|tool| tool["name"].as_str().unwrap()).collect();
     names.sort_unstable();
-    assert_eq!(names, ["get_issue", "list_comments", "search_issues", "whoami"]);
+    assert_eq!(names, ["get_issue", "list_comments", "read_result", "search_issues", "whoami"]);
 }
 
 #[test]

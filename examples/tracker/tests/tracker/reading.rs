@@ -2,6 +2,7 @@
 
 use serde_json::json;
 
+use crate::reply::Reply;
 use crate::server::{HttpServer, engine};
 
 #[test]
@@ -66,4 +67,29 @@ fn a_long_body_is_cut_in_a_search_and_whole_in_its_issue() {
     assert!(page.text().contains("bytes cut...]"));
     let issue = server.call("get_issue", engine(json!({"issueNumber": 121}))).json();
     assert_eq!(issue["body"], body);
+}
+
+/// All that was kept of a reply that is cut.
+fn kept(server: &HttpServer, reply: &Reply) -> String {
+    assert!(reply.text().contains("bytes cut...]"));
+    let mut arguments = json!({"result_id": reply.envelope()["result_id"]});
+    let mut text = String::new();
+    loop {
+        let page = server.call("read_result", arguments.clone());
+        text += page.envelope()["text"].as_str().unwrap();
+        let Some(offset) = page.envelope().get("next_offset") else { return text };
+        arguments["offset"] = offset.clone();
+    }
+}
+
+#[test]
+fn a_body_or_a_comment_that_fits_no_reply_is_read_to_its_end() {
+    let server = HttpServer::start();
+    let body = "李明\n".repeat(6_000) + "The end.";
+    server.call("create_issue", engine(json!({"title": "Long", "body": body}))).json();
+    server.call("add_comment", engine(json!({"issueNumber": 121, "body": body}))).envelope();
+    for tool in ["get_issue", "list_comments"] {
+        let reply = server.call(tool, engine(json!({"issueNumber": 121})));
+        assert!(kept(&server, &reply).contains(&body), "{tool}");
+    }
 }
