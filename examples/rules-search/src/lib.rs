@@ -109,7 +109,11 @@ impl Rules {
     }
 }
 
-#[toolbox(collector = json_tools, timeout(cancel, after = TIMEOUT), truncate(max_bytes = MAX_REPLY))]
+#[toolbox(
+    collector = json_tools,
+    timeout(cancel, after = TIMEOUT),
+    truncate(max_bytes = MAX_REPLY)
+)]
 impl Rules {
     #[failure_first_tool(description = READ_RULE, effect(read_only, closed_world))]
     fn read_rule(
@@ -121,7 +125,11 @@ impl Rules {
     }
 }
 
-#[toolbox(collector = plain_tools, timeout(cancel, after = TIMEOUT), truncate(max_bytes = MAX_REPLY))]
+#[toolbox(
+    collector = plain_tools,
+    timeout(cancel, after = TIMEOUT),
+    truncate(max_bytes = MAX_REPLY)
+)]
 impl Rules {
     #[failure_first_tool(
         name = "read_rule",

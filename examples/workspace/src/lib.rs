@@ -27,7 +27,8 @@ pub struct Options {
     pub allow_commands: bool,
     /// Refuses every tool that writes, deletes or runs programs.
     pub read_only: bool,
-    /// Gives files and the output of commands with no JSON around them, and adds `read_image`.
+    /// Gives files, images and the output of commands with no JSON around them, and keeps what is
+    /// cut from the reply of a command or a delete, for `read_result`.
     pub plain: bool,
 }
 
@@ -38,7 +39,7 @@ pub fn server(root: &Path, options: Options) -> io::Result<Server> {
         .into_tools(options.plain)
         .and(Browser::tools(Browser(root.clone())))
         .and(Searcher::tools(Searcher(root.clone())))
-        .and(Editor::tools(Editor::new(root.clone())));
+        .and(Editor::new(root.clone()).into_tools(options.plain));
     if options.plain {
         tools = tools.and(ImageReader::tools(ImageReader(root.clone())));
     }

@@ -18,7 +18,7 @@ struct Arguments {
     /// Offer no tool that writes, deletes or runs programs
     #[arg(long)]
     read_only: bool,
-    /// Give files, images and the output of commands as they are, with no JSON around them
+    /// Give files, images and the output of commands with no JSON around them, and keep long output
     #[arg(long)]
     plain: bool,
 }

@@ -2,9 +2,11 @@
 
 use std::io::{self, Read, Seek, Write};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
 
 use cap_fs_ext::DirExt;
 use cap_std::fs::File;
+use failure_first::ToolSet;
 use failure_first::prelude::*;
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -15,9 +17,25 @@ use crate::remove::remove_tree;
 use crate::replace::Replacer;
 use crate::root::{MAX_PATH, Root, or_dot};
 
+const TIMEOUT: Duration = Duration::from_secs(45);
+const MAX_ACCOUNT: usize = 8_000;
+/// Room for the failure of every path, however long.
+const MAX_KEPT_ACCOUNT: usize = 2_000_000;
+const DELETE_FILES: &str = "Deletes files, links (not their targets) and folders, for good.";
+
 pub(crate) struct Editor {
     root: Arc<Root>,
     turn: Mutex<()>,
+}
+
+#[derive(ToolInput)]
+struct Deletion {
+    /// What to delete.
+    #[bounds(min_items = 1, max_items = 100, each(min_len = 1, max_len = MAX_PATH))]
+    paths: Vec<String>,
+    /// Also delete folders that are not empty.
+    #[bounds(default = false)]
+    recursive: bool,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -33,14 +51,10 @@ struct Edited {
 
 #[toolbox]
 impl Editor {
-    pub(crate) fn new(root: Arc<Root>) -> Self {
-        Self { root, turn: Mutex::default() }
-    }
-
     /// Creates a file, with any missing folders, or replaces all of one. It is atomic.
     #[failure_first_tool(
         effect(destructive, idempotent, closed_world),
-        timeout(cancel, after = "45s"),
+        timeout(cancel, after = TIMEOUT),
         truncate(max_bytes = 2_000)
     )]
     fn write_file(
@@ -63,7 +77,7 @@ impl Editor {
     /// Replaces exact text in a file. It is atomic.
     #[failure_first_tool(
         effect(destructive, closed_world),
-        timeout(cancel, after = "45s"),
+        timeout(cancel, after = TIMEOUT),
         truncate(max_bytes = 2_000)
     )]
     fn edit_file(
@@ -113,27 +127,64 @@ impl Editor {
             }
         })
     }
+}
 
-    /// Deletes files, links (not their targets) and folders, for good.
-    #[failure_first_tool(
-        effect(destructive, idempotent, closed_world),
-        timeout(cancel, after = "45s"),
-        truncate(max_bytes = 8_000)
-    )]
+#[toolbox(
+    collector = json_tools,
+    timeout(cancel, after = TIMEOUT),
+    truncate(max_bytes = MAX_ACCOUNT)
+)]
+impl Editor {
+    #[failure_first_tool(description = DELETE_FILES, effect(destructive, idempotent, closed_world))]
     fn delete_files(
         &self,
-        /// What to delete.
-        #[bounds(min_items = 1, max_items = 100, each(min_len = 1, max_len = MAX_PATH))]
-        paths: Vec<String>,
-        /// Also delete folders that are not empty.
-        #[bounds(default = false)]
-        recursive: bool,
+        #[serde(flatten)] deletion: Deletion,
         context: Context,
     ) -> Result<Batch<String>, Failure> {
-        let _turn = self.take_turn(&context)?;
-        Ok(Batch::run_blocking(paths, |path| {
-            self.delete(&path, recursive, &context).map(|()| path)
-        }))
+        self.delete_all(deletion, &context)
+    }
+}
+
+// A batch is JSON in either form. This one keeps the account that does not fit its reply.
+#[toolbox(
+    collector = plain_tools,
+    timeout(cancel, after = TIMEOUT),
+    truncate(max_bytes = MAX_ACCOUNT)
+)]
+impl Editor {
+    #[failure_first_tool(
+        name = "delete_files",
+        description = DELETE_FILES,
+        effect(destructive, idempotent, closed_world),
+        truncate(store = MAX_KEPT_ACCOUNT)
+    )]
+    fn delete_files_kept(
+        &self,
+        #[serde(flatten)] deletion: Deletion,
+        context: Context,
+    ) -> Result<Batch<String>, Failure> {
+        self.delete_all(deletion, &context)
+    }
+}
+
+impl Editor {
+    pub(crate) fn new(root: Arc<Root>) -> Self {
+        Self { root, turn: Mutex::default() }
+    }
+
+    pub(crate) fn into_tools(self, is_plain: bool) -> ToolSet {
+        let editor = Arc::new(self);
+        let chosen = if is_plain { Self::plain_tools } else { Self::json_tools };
+        Self::tools(editor.clone()).and(chosen(editor))
+    }
+
+    fn delete_all(
+        &self,
+        Deletion { paths, recursive }: Deletion,
+        context: &Context,
+    ) -> Result<Batch<String>, Failure> {
+        let _turn = self.take_turn(context)?;
+        Ok(Batch::run_blocking(paths, |path| self.delete(&path, recursive, context).map(|()| path)))
     }
 
     fn delete(&self, path: &str, recursive: bool, context: &Context) -> Result<(), Failure> {

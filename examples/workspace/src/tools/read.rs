@@ -43,7 +43,11 @@ impl Reader {
     }
 }
 
-#[toolbox(collector = json_tools, timeout(cancel, after = TIMEOUT), truncate(max_bytes = MAX_REPLY))]
+#[toolbox(
+    collector = json_tools,
+    timeout(cancel, after = TIMEOUT),
+    truncate(max_bytes = MAX_REPLY)
+)]
 impl Reader {
     #[failure_first_tool(description = READ_FILE, effect(read_only, closed_world))]
     async fn read_file(
@@ -55,7 +59,11 @@ impl Reader {
     }
 }
 
-#[toolbox(collector = plain_tools, timeout(cancel, after = TIMEOUT), truncate(max_bytes = MAX_REPLY))]
+#[toolbox(
+    collector = plain_tools,
+    timeout(cancel, after = TIMEOUT),
+    truncate(max_bytes = MAX_REPLY)
+)]
 impl Reader {
     #[failure_first_tool(
         name = "read_file",

@@ -14,6 +14,10 @@ use crate::transcript::transcript;
 
 const MAX_ARGUMENT: usize = 8_000;
 const MAX_REPLY: usize = 8_000;
+/// How much of each output stream `--plain` keeps. A longer one loses its middle.
+const MAX_STREAM: usize = 8_000_000;
+/// Both streams, and the few lines that a transcript adds.
+const MAX_KEPT: usize = 2 * MAX_STREAM + 1_000;
 
 const WAIT: Duration = Duration::from_secs(10);
 const MAX_LONG_RUN: Duration = Duration::from_secs(30 * 60);
@@ -49,7 +53,7 @@ impl Runner {
         #[serde(flatten)] invocation: Invocation,
         context: Context,
     ) -> Result<Json<CommandOutput>, Failure> {
-        self.run(invocation, &context).await.map(Json)
+        self.run_to_json(invocation, &context).await
     }
 
     #[failure_first_tool(
@@ -62,7 +66,7 @@ impl Runner {
         #[serde(flatten)] invocation: Invocation,
         context: Context,
     ) -> Result<Json<CommandOutput>, Failure> {
-        self.run(invocation, &context).await.map(Json)
+        self.run_to_json(invocation, &context).await
     }
 
     #[failure_first_tool(
@@ -75,11 +79,15 @@ impl Runner {
         #[serde(flatten)] invocation: Invocation,
         context: Context,
     ) -> Result<Json<CommandOutput>, Failure> {
-        self.run(invocation, &context).await.map(Json)
+        self.run_to_json(invocation, &context).await
     }
 }
 
-#[toolbox(collector = plain_tools, truncate(max_bytes = MAX_REPLY, keep = ends), plain)]
+#[toolbox(
+    collector = plain_tools,
+    truncate(max_bytes = MAX_REPLY, keep = ends, store = MAX_KEPT),
+    plain
+)]
 impl Runner {
     #[failure_first_tool(
         name = "run_command",
@@ -92,7 +100,7 @@ impl Runner {
         #[serde(flatten)] invocation: Invocation,
         context: Context,
     ) -> Result<Text, Failure> {
-        self.run(invocation, &context).await.map(transcript)
+        self.run_to_text(invocation, &context).await
     }
 
     #[failure_first_tool(
@@ -106,7 +114,7 @@ impl Runner {
         #[serde(flatten)] invocation: Invocation,
         context: Context,
     ) -> Result<Text, Failure> {
-        self.run(invocation, &context).await.map(transcript)
+        self.run_to_text(invocation, &context).await
     }
 
     #[failure_first_tool(
@@ -120,7 +128,7 @@ impl Runner {
         #[serde(flatten)] invocation: Invocation,
         context: Context,
     ) -> Result<Text, Failure> {
-        self.run(invocation, &context).await.map(transcript)
+        self.run_to_text(invocation, &context).await
     }
 }
 
@@ -129,9 +137,27 @@ impl Runner {
         if is_plain { Self::plain_tools(self) } else { Self::json_tools(self) }
     }
 
+    async fn run_to_json(
+        &self,
+        invocation: Invocation,
+        context: &Context,
+    ) -> Result<Json<CommandOutput>, Failure> {
+        self.run(invocation, MAX_REPLY, context).await.map(Json)
+    }
+
+    async fn run_to_text(
+        &self,
+        invocation: Invocation,
+        context: &Context,
+    ) -> Result<Text, Failure> {
+        self.run(invocation, MAX_STREAM / 2, context).await.map(transcript)
+    }
+
+    /// Runs the program, and keeps `each_end` bytes of the start and of the end of each stream.
     async fn run(
         &self,
         Invocation { command, directory }: Invocation,
+        each_end: usize,
         context: &Context,
     ) -> Result<CommandOutput, Failure> {
         let invalid = |cause, remedy| Err(Failure::invalid("command", cause, remedy));
@@ -148,8 +174,8 @@ impl Runner {
             1 => PathBuf::from(program),
             _ => directory.join(program),
         };
-        let output = context.command(path).args(arguments).current_dir(directory).output().await;
-        output.map_err(|failure| match failure.code() {
+        let child = context.command(path).args(arguments).current_dir(directory);
+        child.max_output(each_end).output().await.map_err(|failure| match failure.code() {
             Code::ExecNotFound if program.contains(' ') => Failure::not_found(
                 format!("there is no program named {program:?}"),
                 r#"Send each argument as its own item, such as ["ls", "-l"]."#,

@@ -7,6 +7,8 @@ mod commands;
 mod confinement;
 mod editing;
 mod images;
+#[cfg(unix)]
+mod kept;
 #[cfg(target_os = "linux")]
 mod memory;
 mod reading;

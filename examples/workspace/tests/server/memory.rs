@@ -5,6 +5,7 @@ use std::io::Write;
 
 use serde_json::json;
 
+use crate::commands::finish;
 use crate::session::Session;
 
 const MAX_GROWTH_KIB: u64 = 8 * 1024;
@@ -18,7 +19,7 @@ fn peak_kib(session: &Session) -> u64 {
 
 /// Lists a page, finds and searches through the whole tree, and deletes it.
 async fn tree(files: usize, per_folder: usize) -> u64 {
-    let session = Session::start(&[]).await;
+    let session = Session::start(&["--plain"]).await;
     let path = |number| format!("tree/{:04}/file-{number:06}.txt", number / per_folder);
     (0..files).for_each(|number| session.write(&path(number), format!("<{number}>\n")));
     let last = [path(files - 1)];
@@ -36,7 +37,7 @@ async fn tree(files: usize, per_folder: usize) -> u64 {
 
 /// Reads both ends of the file, searches it, and edits its last word.
 async fn file(kilobytes: usize, line_end: &str) -> u64 {
-    let session = Session::start(&[]).await;
+    let session = Session::start(&["--plain"]).await;
     let kilobyte = ("x".repeat(99) + line_end).repeat(10);
     let mut file = File::create(session.root.join("big")).unwrap();
     (0..kilobytes).for_each(|_| file.write_all(kilobyte.as_bytes()).unwrap());
@@ -46,9 +47,36 @@ async fn file(kilobytes: usize, line_end: &str) -> u64 {
     let hits = session.items("search", json!({"pattern": "needle"})).await;
     assert_eq!(hits[0]["line"], kilobyte.matches('\n').count() * kilobytes + 1);
     session.ok("edit_file", json!({"path": "big", "old_text": "needle", "new_text": "pin"})).await;
-    let end = session.ok("read_file", json!({"path": "big", "offset": kilobytes * 1000})).await;
-    assert_eq!(end["text"], "pin");
+    let end = session.call("read_file", json!({"path": "big", "offset": kilobytes * 1000})).await;
+    assert_eq!(end.body(), "pin");
     peak_kib(&session)
+}
+
+/// Runs a command that writes `bytes` to each stream, `runs` times, and searches what is kept.
+async fn output(bytes: usize, runs: usize) -> u64 {
+    let session = Session::start(&["--allow-commands", "--plain"]).await;
+    let script = format!("yes | head -c {bytes}; yes | head -c {bytes} >&2");
+    for run in 0..runs {
+        let reply = finish(&session, "run_long_command", &script).await;
+        if let Some(id) = reply.json().get("result_id") {
+            session.ok("read_result", json!({"result_id": id, "find": "needle"})).await;
+        } else {
+            assert!(run > 0 && reply.text().contains("The rest was not kept."));
+        }
+    }
+    peak_kib(&session)
+}
+
+#[tokio::test]
+#[ignore = "takes a minute"]
+async fn kept_output_is_bounded() {
+    let small = output(100_000, 1).await;
+    let log = growth("5 MB of output", small, output(2_500_000, 1).await);
+    let flood = growth("2 GB of output", small, output(1_000_000_000, 1).await);
+    let full = growth("30 outputs of 16 MB", small, output(8_000_000, 30).await);
+    assert!(log < 40 * 1024, "{log}");
+    assert!(flood < 100 * 1024, "{flood}");
+    assert!(full < 350 * 1024, "{full}");
 }
 
 #[tokio::test]

@@ -42,7 +42,7 @@ async fn plain_keeps_every_tool_with_its_effect() {
     }
     let mut added: Vec<_> = plain.iter().map(|tool| &tool.name).collect();
     added.sort();
-    assert_eq!(added, ["read_image"]);
+    assert_eq!(added, ["read_image", "read_result"]);
 }
 
 #[tokio::test]
