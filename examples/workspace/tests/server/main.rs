@@ -6,6 +6,9 @@ mod commands;
 #[cfg(unix)]
 mod confinement;
 mod editing;
+mod images;
+#[cfg(unix)]
+mod kept;
 #[cfg(target_os = "linux")]
 mod memory;
 mod reading;
