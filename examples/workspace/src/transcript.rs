@@ -12,7 +12,7 @@ pub(crate) fn transcript(output: CommandOutput) -> Text {
         if !stream.as_str().is_empty() {
             text += &format!("\n--- {name} ---\n");
             text += stream.as_str();
-            has_gap |= lacks_its_middle(&stream);
+            has_gap |= stream.is_partial();
         }
     }
     let text = Text::new(text);
@@ -25,9 +25,4 @@ fn status(output: &CommandOutput) -> String {
         (None, Some(signal)) => format!("killed by signal: {signal}"),
         (None, None) => "exit code: unknown".to_owned(),
     }
-}
-
-/// A `Text` knows that a part of it was dropped, and a copy of its characters does not.
-fn lacks_its_middle(stream: &Text) -> bool {
-    *stream != Text::new(stream.as_str())
 }

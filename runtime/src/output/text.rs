@@ -139,8 +139,9 @@ impl Text {
         self.total.unwrap_or(0).saturating_sub(self.source_len(0..self.text.len()))
     }
 
-    /// Whether it is less than its source, even before it is cut.
-    fn is_partial(&self) -> bool {
+    /// Whether it is less than its source, as a command's long output is. A text that you build
+    /// from [`as_str`](Self::as_str) does not know that, so tell it with [`cut`](Self::cut).
+    pub fn is_partial(&self) -> bool {
         self.gap.is_some() || self.beyond() > 0 || self.next.is_some() || self.remarks.cut.is_some()
     }
 
