@@ -79,10 +79,15 @@ pub(super) fn assert_returnable(
     let success_is_output = is_output(&success_tokens);
     let json_is_output = is_output(&quote!(#runtime::Json<#success_tokens>));
     let error_is_checked_apart = error.is_some();
-    let is_message = ask("IsMessage", &success_tokens, runtime);
-    let hides_result = ask("IsResult", &success_tokens, runtime);
-    let hides_output = ask("IsResultOfOutput", &success_tokens, runtime);
-    let error_has_text = ask("HasDisplayError", &whole_tokens, runtime);
+    // Each question costs compile time, so none is asked that the spelling answers.
+    let ask_if =
+        |is_open, question, ty| if is_open { ask(question, ty, runtime) } else { quote!(false) };
+    let is_unusual = spelling::may_be_alias(success);
+    let is_message = ask_if(is_unusual, "IsMessage", &success_tokens);
+    let hides_result = ask_if(is_unusual, "IsResult", &success_tokens);
+    let hides_output = ask_if(is_unusual, "IsResultOfOutput", &success_tokens);
+    let error_has_text =
+        ask_if(spelling::may_have_custom_error(ty), "HasDisplayError", &whole_tokens);
     let call = quote! {
         check_return_type(&__CONTRACT, #runtime::checklist::ReturnType {
             success_text: #success_text,
@@ -142,7 +147,7 @@ fn warn_of_message_as_data(
     runtime: &RuntimePath,
     checklist: &mut Checklist,
 ) {
-    if spelling::may_be_json(success) {
+    if spelling::may_be_json_of_result(success) {
         checklist.warn_if(
             Location::of(success),
             ask("IsJsonOfResult", tokens, runtime),

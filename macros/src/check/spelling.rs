@@ -43,9 +43,12 @@ pub(super) fn may_have_custom_error(ty: &Type) -> bool {
     }
 }
 
-/// Whether a success type may be a `Json`.
-pub(super) fn may_be_json(ty: &Type) -> bool {
-    is_named("Json", ty) || may_be_alias(ty)
+/// Whether a success type may be a `Json` of rmcp's `CallToolResult`.
+pub(super) fn may_be_json_of_result(ty: &Type) -> bool {
+    match first_argument_of("Json", ty) {
+        Some(data) => is_named("CallToolResult", data),
+        None => may_be_alias(ty),
+    }
 }
 
 /// Whether a success type may be a `Vec` of rmcp's content blocks.
@@ -69,7 +72,7 @@ pub(super) fn may_have_media(ty: &Type) -> bool {
 }
 
 /// Whether a type has a name, other than those of the usual outputs.
-fn may_be_alias(ty: &Type) -> bool {
+pub(super) fn may_be_alias(ty: &Type) -> bool {
     const OUTPUTS: [&str; 8] = ["Vec", "Page", "Lazy", "String", "Text", "Json", "Batch", "Media"];
     last_segment(ty).is_some() && !OUTPUTS.iter().any(|name| is_named(name, ty))
 }
