@@ -49,7 +49,8 @@ impl Formatter for Detector<'_> {
     }
 }
 
-fn is_large_integer(number: &str) -> bool {
+/// Whether `number` is an integer that JavaScript would round.
+pub(super) fn is_large_integer(number: &str) -> bool {
     let digits = number.strip_prefix('-').unwrap_or(number);
     if digits.is_empty() || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
         return false;

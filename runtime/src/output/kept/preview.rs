@@ -5,6 +5,7 @@ use std::iter::Peekable;
 use super::tokens::{Token, Tokens};
 use super::wording;
 use crate::contract::Keep;
+use crate::output::integer_search::is_large_integer;
 use crate::output::shorten::Encoding;
 use crate::output::{JsonText, details};
 
@@ -120,16 +121,12 @@ impl<'a> Node<'a> {
                 let text = serde_json::from_str(json).ok()?;
                 Some(Self::Text(details::cut(text, max_held, keep, Encoding::Json)))
             }
+            // No schema holds a preview, so such an integer can be a string there.
             Token::Scalar(json) if is_large_integer(json) => Some(Self::Text(json.to_owned())),
             Token::String(json) | Token::Scalar(json) => Some(Self::Short(json)),
             Token::Mark(_) => None,
         }
     }
-}
-
-/// Whether JavaScript would round it. No schema holds a preview, so it can be a string there.
-fn is_large_integer(json: &str) -> bool {
-    json.trim_start_matches('-').parse::<u128>().is_ok_and(|size| size >= 1 << 53)
 }
 
 /// Each method gives `None` once the room is passed.
@@ -218,6 +215,15 @@ mod tests {
         assert_eq!(shown["empty"], json!([{}]));
         let members = shown["map"].as_object().unwrap().len() - 1;
         assert_eq!(shown["map"]["..."], format!("[...{} members cut...]", 1_000 - members));
+    }
+
+    #[test]
+    fn only_an_integer_that_javascript_would_round_becomes_a_string() {
+        let past_u128 = "9".repeat(40);
+        let json = format!("[9007199254740991,-9007199254740992,1e300,{past_u128}]");
+        let shown = Preview::new(&json, 200, Keep::Head).unwrap().within(200);
+        let expected = format!(r#"[9007199254740991,"-9007199254740992",1e300,"{past_u128}"]"#);
+        assert_eq!(shown.as_str(), expected);
     }
 
     #[test]
