@@ -11,8 +11,11 @@ pages! {
     readme: "README.md",
     adoption: "docs/adoption.md",
     attribute: "docs/attribute.md",
+    http: "docs/http.md",
     parameters: "docs/parameters.md",
+    redis: "docs/redis.md",
     replies: "docs/replies.md",
     server: "docs/server.md",
+    stdio: "docs/stdio.md",
     tasks: "docs/tasks.md",
 }

@@ -1,4 +1,4 @@
-//! Version 1 of a stored task, as docs/tasks.md gives it. The records here are never to be edited:
+//! Version 1 of a stored task, as docs/redis.md gives it. The records here are never to be edited:
 //! stores hold their like.
 
 use std::collections::BTreeMap;

@@ -1,4 +1,4 @@
-//! Version 1 of a stored task: a Redis hash, some of whose fields are JSON. docs/tasks.md describes it.
+//! Version 1 of a stored task: a Redis hash, some of whose fields are JSON. docs/redis.md describes it.
 //!
 //! The types here are the format. They mirror the runtime's own, so that those can change and
 //! stored tasks still open. A field may be added only with a default.

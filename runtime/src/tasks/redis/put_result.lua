@@ -1,4 +1,4 @@
--- Keeps a result if the caps allow, atomically and on the store's own clock. docs/tasks.md has the format.
+-- Keeps a result if the caps allow, atomically and on the store's own clock. docs/redis.md has the format.
 
 local record = KEYS[1]
 local text = KEYS[2]

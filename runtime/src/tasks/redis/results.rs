@@ -1,4 +1,4 @@
-//! Kept results in Redis, and version 1 of their format. docs/tasks.md describes it.
+//! Kept results in Redis, and version 1 of their format. docs/redis.md describes it.
 //!
 //! A result is a hash and a string. The string is read by ranges, so a page costs only its bytes.
 

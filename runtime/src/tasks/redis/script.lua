@@ -1,4 +1,4 @@
--- Every operation on the task store, atomic and on the store's own clock. docs/tasks.md has the format.
+-- Every operation on the task store, atomic and on the store's own clock. docs/redis.md has the format.
 
 -- The keys share a hash tag with the join keys.
 local task = KEYS[1]
