@@ -34,7 +34,7 @@
 //! | declare tools | [`failure_first_tool`], [`toolbox`], [`tools!`], [`macro@ToolInput`] |
 //! | fail | [`Failure`], [`macro@ToolFailure`], [`OrRejected`] |
 //! | return data | `Vec`, [`Page`], [`Lazy`], `String`, [`Text`], [`Json`], [`Batch`], [`Media`], [`Link`] |
-//! | stop, report progress, run programs, page at the source | [`Context`], [`Window`] |
+//! | stop, report progress, spawn, run programs, page at the source | [`Context`], [`Window`] |
 //! | serve | [`Server`], [`Handle`], [`TaskStore`], [`Caller`], [`Access`] |
 //!
 //! # Features
@@ -87,7 +87,7 @@ pub use mcp::{Handle, Server};
 pub use output::{Json, Link, Media, Page, Text};
 pub use process::{Command, CommandOutput};
 pub use tasks::TaskStore;
-pub use work::Caller;
+pub use work::{Caller, Spawned};
 
 pub use failure_first_macros::ToolFailure;
 pub use failure_first_macros::ToolInput;

@@ -48,6 +48,9 @@ struct Options {
     /// Adds tools whose output is kept where it is cut.
     #[arg(long)]
     logs: bool,
+    /// Adds tools that let a secret out in every way.
+    #[arg(long)]
+    leaks: bool,
     /// Installs a subscriber with this level.
     #[arg(long)]
     log: Option<tracing::Level>,
@@ -119,6 +122,9 @@ fn server(options: &Options) -> anyhow::Result<Server> {
     }
     if options.stored {
         server = server.with_tools(tools::stored::all());
+    }
+    if options.leaks {
+        server = server.with_tools(tools::leaks::all());
     }
     if options.logs {
         server = server.with_tools(tools::logs::all());

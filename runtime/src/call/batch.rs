@@ -1,17 +1,19 @@
 //! Several items with an outcome each.
 
 use std::fmt::{self, Display};
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::sync::{Arc, Mutex};
 
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::contract::{Errors, Failure, Output, OutputKind};
+use crate::contract::{Failure, Output, OutputKind};
 use crate::output::{
-    ItemOutcome, Ledger, Partial, Recovered, ReplyContext, Returned, ToolOutput, schema_of,
+    ItemOutcome, Ledger, Partial, Precedence, Recovered, ReplyContext, Returned, ToolOutput,
+    schema_of,
 };
 use crate::sync::{lock, try_lock};
-use crate::work::{self, Work};
+use crate::work::{self, Role, Work};
 
 /// The outcome of each of several items, so that one failure hides no success, nor the reverse.
 ///
@@ -40,16 +42,39 @@ use crate::work::{self, Work};
 ///
 /// For items that run side by side, or whose label is not their `Display`, make the batch with
 /// [`new`](Self::new), and call [`start`](Self::start) and [`record`](Self::record) for each.
+///
+/// A batch finds its call if it is made in the body, or in what the body starts with
+/// [`Context::spawn`](crate::Context::spawn) or [`spawn_blocking`](crate::Context::spawn_blocking).
+/// One that is made on any other thread is the call's only once it is returned. While a batch has
+/// items to go, it is the one that the call accounts for, and any other is a part of its items.
 pub struct Batch<T> {
     shared: Arc<Shared<T>>,
     work: Option<Arc<Work>>,
     hint: Option<String>,
+    /// Set if this is the batch that its call accounts for.
+    hold: Option<Hold>,
+}
+
+/// Notes when the body lets go of its batch.
+struct Hold {
+    is_held: Arc<AtomicBool>,
+    work: Arc<Work>,
+}
+
+impl Drop for Hold {
+    fn drop(&mut self) {
+        // A body that is stopped or panics has not chosen to.
+        if !self.work.stop.is_asked() && !std::thread::panicking() {
+            self.is_held.store(false, SeqCst);
+        }
+    }
 }
 
 /// The part of a batch that its call keeps hold of.
 struct Shared<T> {
     labels: Vec<String>,
     state: Mutex<State<T>>,
+    is_held: Arc<AtomicBool>,
 }
 
 struct State<T> {
@@ -62,12 +87,14 @@ impl<T: Serialize + Send + 'static> Batch<T> {
     pub fn new(labels: impl IntoIterator<Item: Display>) -> Self {
         let labels: Vec<_> = labels.into_iter().map(|label| label.to_string()).collect();
         let outcomes = labels.iter().map(|_| ItemOutcome::NotAttempted).collect();
-        let shared = Arc::new(Shared { labels, state: Mutex::new(State { outcomes, done: 0 }) });
+        let state = Mutex::new(State { outcomes, done: 0 });
+        let is_held = Arc::new(AtomicBool::new(true));
+        let shared = Arc::new(Shared { labels, state, is_held: is_held.clone() });
         let work = work::current();
-        if let Some(context) = work.as_ref().and_then(|work| work.reply_context()) {
-            context.set_partial(shared.clone());
-        }
-        Self { shared, work, hint: None }
+        let context = work.as_ref().and_then(|work| work.reply_context());
+        let is_accounted_for = context.is_some_and(|context| context.offer_batch(shared.clone()));
+        let hold = work.clone().filter(|_| is_accounted_for).map(|work| Hold { is_held, work });
+        Self { shared, work, hint: None, hold }
     }
 
     /// Runs `action` on each input in turn. An input's `Display` is its label.
@@ -99,7 +126,7 @@ impl<T: Serialize + Send + 'static> Batch<T> {
         let inputs: Vec<_> = inputs.into_iter().collect();
         let batch = Self::new(&inputs);
         for (index, input) in inputs.into_iter().enumerate() {
-            if batch.work.as_ref().is_some_and(|work| work.stop.tell_body()) {
+            if batch.work.as_ref().is_some_and(|work| work.stop.tell(Role::Body)) {
                 break;
             }
             batch.start(index);
@@ -127,11 +154,7 @@ impl<T: Serialize + Send + 'static> Batch<T> {
             (Ok(value), _) => ItemOutcome::Succeeded(value),
             // The item gave up because the call was told to stop, at some unknown point.
             (Err(failure), _) if failure.inner.is_stop => ItemOutcome::InFlight,
-            (Err(failure), Some(work)) => {
-                let context = work.reply_context();
-                let errors = context.map_or(Errors::Undeclared, |context| context.contract.errors);
-                ItemOutcome::Failed(work.redact_item(errors.classify(failure)))
-            }
+            (Err(failure), Some(work)) => ItemOutcome::Failed(work.redact_item(failure)),
             (Err(failure), None) => ItemOutcome::Failed(failure),
         };
         self.set(index, outcome);
@@ -152,7 +175,7 @@ impl<T: Serialize + Send + 'static> Batch<T> {
         let is_done = outcome.is_done();
         let was_done = std::mem::replace(&mut state.outcomes[index], outcome).is_done();
         state.done = state.done + u64::from(is_done) - u64::from(was_done);
-        if is_done && let Some(work) = &self.work {
+        if is_done && let Some(Hold { work, .. }) = &self.hold {
             work.progress.count(state.done, self.shared.labels.len() as u64);
         }
     }
@@ -187,12 +210,31 @@ impl<T: Serialize + Send> Partial for Shared<T> {
         let state = try_lock(&self.state)?;
         Ledger::new(&self.labels, &state.outcomes).account(context).map(Recovered::Account)
     }
+
+    fn precedence(&self) -> Precedence {
+        if !self.is_held.load(SeqCst) {
+            return Precedence::Latest;
+        }
+        let is_done =
+            try_lock(&self.state).is_some_and(|state| state.done == self.labels.len() as u64);
+        if is_done { Precedence::OverValues } else { Precedence::OverAll }
+    }
 }
 
 #[diagnostic::do_not_recommend]
 impl<T: Serialize + JsonSchema + Send + 'static> ToolOutput for Batch<T> {
     const OUTPUT: Output = Output::new(OutputKind::Batch, Some(schema_of::<T>));
-    const ERASE: fn(Self) -> Returned = |Self { shared, hint, .. }| {
+    const ERASE: fn(Self) -> Returned = |Self { shared, work, hint, .. }| {
+        // A batch that was made on another thread meets its call only now.
+        if work.is_none()
+            && let Some(work) = work::current()
+        {
+            for outcome in &mut lock(&shared.state).outcomes {
+                if let ItemOutcome::Failed(failure) = outcome {
+                    *failure = work.redact_item(failure.clone());
+                }
+            }
+        }
         Returned::value(move |context| {
             // If every item has failed, the reply is a failure, and this is its account.
             context.set_partial(shared.clone());

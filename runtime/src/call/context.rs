@@ -13,7 +13,7 @@ use crate::contract::{Bounds, Failure, Shape};
 use crate::input::{Check, Injected, ToolInput};
 use crate::output::Progress;
 use crate::process::Command;
-use crate::work::{Caller, StopReason, Work, gave_up};
+use crate::work::{Caller, Role, Spawned, StopReason, Work, current_role, gave_up};
 
 /// The longest progress message, in bytes.
 const MAX_MESSAGE: usize = 200;
@@ -47,19 +47,27 @@ const MAX_MESSAGE: usize = 200;
 /// ```
 ///
 /// Once a body has seen that it should stop, whatever it returns may be only a part of the result.
-/// So the reply says that it was stopped, and shows the value as `partial`.
+/// So the reply says that it was stopped, and shows the value as `partial`. If only a clone on
+/// another thread has seen it, the value is a success, with a notice that it may be only a part.
 ///
 /// `Context::default()` belongs to no call, for calling a tool's function directly.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub struct Context {
     pub(crate) work: Arc<Work>,
+    is_clone: bool,
 }
 
 impl Context {
+    pub(crate) fn new(work: Arc<Work>) -> Self {
+        Self { work, is_clone: false }
+    }
+
     /// Whether the work should stop: at its deadline, on a cancel, at shutdown, or, for something
     /// that the body spawned, because the body is over.
     pub fn is_cancelled(&self) -> bool {
-        self.work.stop.tell_body()
+        // A thread that borrows the body's own context, as a scoped one does, works for the body.
+        let role = if self.is_clone { current_role() } else { Role::Body };
+        self.work.stop.tell(role)
     }
 
     /// An error to return with `?` if the work should stop.
@@ -70,7 +78,7 @@ impl Context {
     /// Waits until the work should stop.
     pub async fn cancelled(&self) {
         self.work.stop.asked().await;
-        self.work.stop.tell_body();
+        self.is_cancelled();
     }
 
     /// Asks the work to stop, as a client's cancel would.
@@ -101,7 +109,7 @@ impl Context {
     }
 
     /// Says what has been done so far. If the call then fails, times out or panics, the reply
-    /// shows the last such value as `partial`.
+    /// shows the last such value as `partial`. While a [`Batch`](crate::Batch) exists, it shows that instead.
     pub fn partial(&self, done: impl Serialize) {
         if let Some(context) = self.work.reply_context() {
             context.set_partial_value(&done);
@@ -119,6 +127,47 @@ impl Context {
     pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
         Command::new(program.as_ref(), self.work.clone())
     }
+
+    /// Like `tokio::spawn`, but the task counts as the call's work. It is dropped at an `.await`
+    /// when the work stops or the body ends, and the call is not over until it has been.
+    ///
+    /// # Panics
+    ///
+    /// If the context belongs to no call, and there is no tokio runtime.
+    pub fn spawn<T: Send + 'static>(
+        &self,
+        future: impl Future<Output = T> + Send + 'static,
+    ) -> Spawned<T> {
+        Spawned::task(&self.work, future)
+    }
+
+    /// Like tokio's `spawn_blocking`, but `code` counts as the call's work. Until it returns, the
+    /// call holds its place under `max_running`, and no reply says that it has stopped. A
+    /// [`Batch`](crate::Batch) that it makes is the call's. To end early, give it a clone of the context.
+    ///
+    /// ```
+    /// use failure_first::prelude::*;
+    ///
+    /// async fn save(text: String, context: Context) -> Result<(), Failure> {
+    ///     Ok(context.spawn_blocking(move || std::fs::write("notes.txt", text)).await??)
+    /// }
+    /// ```
+    ///
+    /// # Panics
+    ///
+    /// If the context belongs to no call, and there is no tokio runtime.
+    pub fn spawn_blocking<T: Send + 'static>(
+        &self,
+        code: impl FnOnce() -> T + Send + 'static,
+    ) -> Spawned<T> {
+        Spawned::blocking(&self.work, code)
+    }
+}
+
+impl Clone for Context {
+    fn clone(&self) -> Self {
+        Self { work: self.work.clone(), is_clone: true }
+    }
 }
 
 impl fmt::Debug for Context {
@@ -135,6 +184,6 @@ impl ToolInput for Context {
     }
 
     fn absent(injected: Injected<'_>) -> Option<Self> {
-        injected.get()
+        injected.get().map(|Self { work, .. }| Self::new(work))
     }
 }

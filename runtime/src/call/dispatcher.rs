@@ -1,8 +1,10 @@
 //! The way of a call.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use serde_json::Value;
+use tokio::time::Instant;
 
 use super::catalog::{Catalog, Found};
 use super::confirm::confirm;
@@ -16,8 +18,8 @@ use crate::tasks::{
     Answer, Job, Record, ResultRecord, TaskStore, Tasks, unknown_result, unknown_task,
 };
 use crate::work::{
-    Body, CallIdentity, Caller, Changes, Client, ConcurrencyLimit, Question, Running, Shutdown,
-    Work,
+    Body, CallIdentity, Caller, Changes, Client, ConcurrencyLimit, Executor, Question, Running,
+    Shutdown, Work,
 };
 
 /// Lists and calls tools. It is all of a server that does not depend on the protocol.
@@ -30,6 +32,7 @@ pub(crate) struct Dispatcher {
     pub argument_rules: Rules,
     /// The cap on the running calls of all tools.
     pub concurrency: ConcurrencyLimit,
+    pub executor: Executor,
     pub tasks: Arc<Tasks>,
     pub changes: Changes,
     pub shutdown: Arc<Shutdown>,
@@ -67,6 +70,8 @@ struct Checked {
     reply_context: Arc<ReplyContext>,
     /// Kept only if the call may have to be recognised again, or shown to the user.
     values: Vec<CheckedValue>,
+    /// How much of the call's time the check took.
+    spent: Duration,
 }
 
 impl Dispatcher {
@@ -77,6 +82,7 @@ impl Dispatcher {
             policy: Policy::default(),
             argument_rules: Rules::default(),
             concurrency: ConcurrencyLimit::new(256),
+            executor: Executor::default(),
             tasks: Arc::new(Tasks::new(&TaskStore::memory(), server)),
             changes: Changes::default(),
             shutdown: Arc::default(),
@@ -97,14 +103,14 @@ impl Dispatcher {
         if tool.built_in.is_some() {
             return Ok(Answer::Reply(Box::pin(built_in::run(self, call, &tool, arguments)).await?));
         }
-        let Checked { work, body, reply_context, values } =
-            self.check(call, &tool, arguments, permission)?;
+        let Checked { work, body, reply_context, values, spent } =
+            self.check(call, &tool, arguments, permission).await?;
         if permission == Permission::NeedsConfirmation {
             confirm(call, &values).await?;
         }
         let admit_and_start = || {
             let permit = tool.limits.admit(&self.concurrency, &self.shutdown, &self.changes)?;
-            Ok(Running::start(work, reply_context.clone(), body, permit))
+            Running::start(&self.executor, work, reply_context.clone(), body, permit, spent)
         };
         let job = Job {
             tool: call.tool,
@@ -114,6 +120,7 @@ impl Dispatcher {
             identity: may_join(call, &tool)
                 .then(|| CallIdentity::new(&call.caller, call.tool, &values)),
             adjustments: &reply_context.adjustments,
+            spent,
             has_task_tools,
             shutdown: &self.shutdown,
         };
@@ -164,18 +171,31 @@ impl Dispatcher {
         }
     }
 
-    fn check(
-        &self,
+    async fn check(
+        self: &Arc<Self>,
         call: &Call<'_>,
-        tool: &RegisteredTool,
+        tool: &Arc<RegisteredTool>,
         arguments: Value,
         permission: Permission,
     ) -> Result<Checked, Failure> {
         let work = Arc::new(Work::new(tool.name.clone(), call.caller.clone(), call.client.clone()));
-        let context = Context { work };
+        let context = Context::new(work.clone());
         let keeps_values = permission == Permission::NeedsConfirmation || may_join(call, tool);
-        let Accepted { decoded: body, window, findings } =
-            tool.check(arguments, &self.argument_rules, &context, keeps_values)?;
+        let mut spent = Duration::ZERO;
+        let Accepted { decoded: body, window, findings } = if tool.checking.is_quick(&arguments) {
+            tool.check(arguments, &self.argument_rules, &context, keeps_values)?
+        } else {
+            let since = Instant::now();
+            let dispatcher = self.clone();
+            let its_tool = tool.clone();
+            let check = move || {
+                its_tool.check(arguments, &dispatcher.argument_rules, &context, keeps_values)
+            };
+            let limit = tool.contract.longest_wait();
+            let accepted = Box::pin(tool.checking.on_pool(&self.executor, limit, check)).await?;
+            spent = since.elapsed();
+            accepted
+        };
         let adjustments = Adjustments::new(
             &findings.defaults,
             &findings.repairs,
@@ -185,7 +205,7 @@ impl Dispatcher {
         let secrets = Secrets::new(findings.secrets);
         let reply_context =
             Arc::new(ReplyContext::new(tool.contract, window, secrets, adjustments));
-        Ok(Checked { work: context.work, body, reply_context, values: findings.values })
+        Ok(Checked { work, body, reply_context, values: findings.values, spent })
     }
 
     /// It suggests only a tool that `caller` is shown.

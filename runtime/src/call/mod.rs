@@ -5,6 +5,7 @@
 mod batch;
 mod built_in;
 mod catalog;
+mod checking;
 mod confirm;
 mod context;
 mod dispatcher;

@@ -8,6 +8,7 @@ use serde_json::Value;
 
 use super::ToolInfo;
 use super::built_in::BuiltIn;
+use super::checking::Checking;
 use super::tool_set::Member;
 use crate::contract::{Contract, Failure};
 use crate::input::{Accepted, Arguments, Parameters, Rules, parameter_problems};
@@ -57,6 +58,7 @@ pub(crate) struct RegisteredTool {
     pub contract: &'static Contract,
     pub adapter: Arc<Adapter>,
     pub parameters: Parameters,
+    pub checking: Checking,
     pub group: Option<String>,
     pub built_in: Option<BuiltIn>,
     pub limits: ToolLimits,
@@ -76,6 +78,7 @@ impl RegisteredTool {
             contract,
             adapter: member.tool.adapter.clone(),
             parameters: Parameters::new(contract),
+            checking: Checking::new(contract.parameters),
             group: member.group.as_ref().map(|group| group.name.clone()),
             built_in: None,
             limits: ToolLimits::new(contract),

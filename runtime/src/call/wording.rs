@@ -1,9 +1,11 @@
 //! What is said about tools that cannot be called, and by the built-in tools.
 
+use std::time::Duration;
+
 use super::built_in::{BuiltIn, MAX_NAMED};
 use super::catalog::GroupOffer;
 use crate::contract::text::{SECRET, and_more, duration, one_line, sentence};
-use crate::contract::{Contract, Failure};
+use crate::contract::{Code, Contract, Failure};
 use crate::input::CheckedValue;
 
 /// How many of a call's values the user is shown.
@@ -42,6 +44,11 @@ pub(super) fn built_in_description(
         );
     }
     text
+}
+
+pub(super) fn check_timed_out(limit: Duration) -> Failure {
+    let cause = format!("the arguments could not be checked within {}", duration(limit));
+    Failure::new(Code::TimeoutCancelled, cause, "Retry with shorter arguments, or later.")
 }
 
 pub(super) fn read_only_server() -> Failure {

@@ -20,7 +20,7 @@ pub use bounds::{Bounds, Literal, Number, Pattern};
 pub(crate) use cursor::{Cursor, MAX_OFFSET};
 pub use errors::Errors;
 pub use failure::{Classifier, Code, Failure, OrRejected, Registration, ToolFailure, transparent};
-pub(crate) use failure::{Fault, Retry, Stage};
+pub(crate) use failure::{Fault, Remedy, Retry, Stage};
 pub(crate) use field::Presence;
 pub use field::{Derived, Field, Form, Layout, Shape, Tagging, Variant};
 pub use inherited::Inherited;

@@ -160,6 +160,16 @@ impl Contract {
         }
     }
 
+    /// How long a call may wait for its reply.
+    pub(crate) fn longest_wait(&self) -> Duration {
+        /// Clients give up after 60 seconds.
+        const FOR_A_HANDLE: Duration = Duration::from_secs(50);
+        match self.timeout {
+            Timeout::Cancel { after } | Timeout::Continue { after, .. } => after,
+            Timeout::Async { max_run } => max_run.min(FOR_A_HANDLE),
+        }
+    }
+
     pub(crate) const fn is_head_kept_text(&self) -> bool {
         matches!((self.output.kind, self.keep), (OutputKind::Text, Keep::Head))
     }

@@ -14,7 +14,7 @@ use crate::call::{Access, Dispatcher, ToolInfo, ToolSet};
 use crate::error::Error;
 use crate::schema::BoundKeywords;
 use crate::tasks::{TaskStore, Tasks};
-use crate::work::Caller;
+use crate::work::{Caller, Executor};
 
 /// An MCP server that enforces the contracts of its tools.
 ///
@@ -86,7 +86,7 @@ impl Server {
         Arc::make_mut(&mut self.settings)
     }
 
-    fn dispatcher_mut(&mut self) -> &mut Dispatcher {
+    pub(super) fn dispatcher_mut(&mut self) -> &mut Dispatcher {
         Arc::make_mut(&mut self.dispatcher)
     }
 
@@ -154,6 +154,13 @@ impl Server {
     /// The default is 256.
     pub fn with_max_running(mut self, calls: usize) -> Self {
         self.dispatcher_mut().concurrency.max = calls;
+        self
+    }
+
+    /// Sets the stack size of the threads that run bodies. The default is that of any Rust thread:
+    /// 2 MiB, or what the variable `RUST_MIN_STACK` says. A body that overflows it ends the process.
+    pub fn with_stack_size(mut self, bytes: usize) -> Self {
+        self.dispatcher_mut().executor = Executor::with_stack_size(bytes);
         self
     }
 

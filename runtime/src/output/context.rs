@@ -1,6 +1,7 @@
 //! Everything that goes into the reply to one call, other than the value that the tool returns.
 
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 
 use super::partial::PartialSlot;
 use super::shorten::Encoding;
@@ -19,6 +20,7 @@ pub(crate) struct ReplyContext {
     pub(super) partial: PartialSlot,
     /// What the body gave to `Context::hint`.
     hint: Mutex<Option<String>>,
+    may_be_partial: AtomicBool,
 }
 
 impl ReplyContext {
@@ -36,6 +38,7 @@ impl ReplyContext {
             max_bytes: Self::max_bytes_of(contract),
             partial: PartialSlot::default(),
             hint: Mutex::default(),
+            may_be_partial: AtomicBool::new(false),
         }
     }
 
@@ -46,6 +49,15 @@ impl ReplyContext {
 
     pub(crate) fn set_hint(&self, hint: String) {
         *lock(&self.hint) = Some(hint);
+    }
+
+    /// For a value that a stop may have cut short. Its reply will say so.
+    pub(crate) fn note_may_be_partial(&self) {
+        self.may_be_partial.store(true, SeqCst);
+    }
+
+    pub(super) fn may_be_partial(&self) -> bool {
+        self.may_be_partial.load(SeqCst)
     }
 
     /// How the text that the tool returns is written.
@@ -60,6 +72,8 @@ impl ReplyContext {
         data: Data,
         hint: Option<&str>,
     ) -> Success {
+        let notice =
+            if self.may_be_partial() { Some(wording::may_be_partial(notice)) } else { notice };
         Success {
             is_plain: self.contract.is_plain(),
             hint: hint.map(str::to_owned),

@@ -6,8 +6,9 @@
 use serde_json::Value;
 
 use super::json_text::{Measured, Object};
-use super::{Success, wording};
+use super::{Secrets, Success, wording};
 use crate::contract::Failure;
+use crate::contract::text::SECRET;
 
 /// The name of the member, in a success and among the facts of an error.
 pub(super) const EXACT_INTEGERS: &str = "exact_integers";
@@ -58,8 +59,12 @@ impl LargeIntegers {
         moved
     }
 
-    pub(super) fn retain(&mut self, keeps_digits: impl Fn(&str) -> bool) {
-        self.listed.retain(|integer| keeps_digits(&integer.digits));
+    /// Removes those that are a secret, or are under a key that has one.
+    pub(super) fn remove_secrets(&mut self, secrets: &Secrets) {
+        self.listed.retain(|LargeInteger { pointer, digits }| {
+            let keys = pointer.replace("~1", "/").replace("~0", "~");
+            secrets.redact(digits) != SECRET && secrets.redact(&keys) == keys
+        });
     }
 
     /// The least that they add to `exact_integers`.

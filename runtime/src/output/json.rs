@@ -55,9 +55,13 @@ fn shape(value: &dyn Encode, context: &ReplyContext) -> Shaped {
 
     // It is known by now to be no larger than `store`.
     let pass = Pass::Write { share: context.max_bytes, keep: contract.keep };
-    let json = LazyCell::new(|| write_whole(value, usize::MAX, pass));
+    let json = LazyCell::new(|| {
+        let json = JsonText::new(write_whole(value, usize::MAX, pass)?.0);
+        // A preview cuts any string, and not only a `Text`.
+        Some(Secrets::for_texts().unwrap_or_default().redact_json(json))
+    });
     let preview =
-        LazyCell::new(|| Preview::new(&json.as_ref()?.0, context.max_bytes, contract.keep));
+        LazyCell::new(|| Preview::new(json.as_ref()?.as_str(), context.max_bytes, contract.keep));
     let or_preview = |fitting: Option<Success>, keeping| {
         let success = fitting.or_else(|| preview_reply(preview.as_ref()?, keeping, context));
         success.ok_or_else(|| context.too_large())

@@ -150,6 +150,7 @@ impl<'a> Ledger<'a> {
                     None => partial,
                 });
             }
+            let is_complete = is_complete && !context.may_be_partial();
             Success { is_complete, keeping, ..context.success(notice, data, hint) }
                 .with_integers(cut.integers)
         })?;
@@ -163,8 +164,8 @@ impl<'a> Ledger<'a> {
             first_unshown.set(cut.first_unshown);
             Account::new(data.to_json(), cut.integers)
         };
-        let mut account =
-            self.fit(context, context.room_for_a_partial(), |_| None, wrap).ok()??;
+        let fit = || self.fit(context, context.room_for_a_partial(), |_| None, wrap);
+        let mut account = context.secrets.out_of_texts(fit).ok()??;
         if let Some(line) = first_unshown.get()
             && let Some(lines) = self.lines(context, &context.secrets)
         {

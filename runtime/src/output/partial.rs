@@ -14,7 +14,6 @@ use super::{
     Success, wording,
 };
 use crate::contract::Failure;
-use crate::contract::text::SECRET;
 use crate::sync::lock;
 
 /// Work in progress that can be looked at from another thread, such as a batch.
@@ -26,6 +25,21 @@ pub(crate) trait Partial: Send + Sync {
     fn is_account(&self) -> bool {
         true
     }
+
+    fn precedence(&self) -> Precedence {
+        Precedence::Latest
+    }
+}
+
+/// What a partial keeps its place against. A batch alone knows what became of each item.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Precedence {
+    /// Nothing: the latest partial is shown.
+    Latest,
+    /// A value from `Context::partial`. This is a batch that is done, and that the body still has.
+    OverValues,
+    /// Another batch too. This is one that has items to go.
+    OverAll,
 }
 
 pub(crate) enum Recovered {
@@ -77,7 +91,7 @@ impl Account {
             let mut value = self.json.to_value().unwrap_or_default();
             self.integers.restore(Self::POINTER, &mut value);
             self.json = JsonText::of(&value);
-            self.integers.retain(|digits| secrets.redact(digits) != SECRET);
+            self.integers.remove_secrets(secrets);
         }
         Self { json: secrets.redact_json(self.json), ..self }
     }
@@ -107,7 +121,21 @@ impl ReplyContext {
     }
 
     pub(crate) fn set_partial_value(&self, value: &impl Serialize) {
-        self.set_partial(Arc::new(self.account_of(value)));
+        let account = Arc::new(self.account_of(value));
+        let mut slot = lock(&self.partial);
+        if slot.as_ref().is_none_or(|held| held.precedence() == Precedence::Latest) {
+            *slot = Some(account);
+        }
+    }
+
+    /// Makes `batch` the partial, unless another is under way.
+    pub(crate) fn offer_batch(&self, batch: Arc<dyn Partial>) -> bool {
+        let mut slot = lock(&self.partial);
+        let is_free = slot.as_ref().is_none_or(|held| held.precedence() != Precedence::OverAll);
+        if is_free {
+            *slot = Some(batch);
+        }
+        is_free
     }
 
     /// Keeps `value` as the partial, unless the body has left one.
@@ -170,7 +198,8 @@ impl ReplyContext {
 
     fn account_of(&self, value: &dyn Encode) -> Account {
         let too_large = || (Account::of(wording::PARTIAL_TOO_LARGE), true);
-        let (mut account, is_cut) = self.fitting_account_of(value).unwrap_or_else(too_large);
+        let fitting = self.secrets.out_of_texts(|| self.fitting_account_of(value));
+        let (mut account, is_cut) = fitting.unwrap_or_else(too_large);
         if is_cut && self.contract.store.is_some() {
             let whole = Lines::whole_of(value, self.contract, &self.secrets);
             account.rest = Some(PartialRest { whole, offset: 0 });

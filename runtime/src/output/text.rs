@@ -12,7 +12,8 @@ use super::kept::{Keeping, Layout, Whole};
 use super::shorten::Encoding;
 use super::wording::{self, MAX_MARKER, Rest};
 use super::{
-    Data, Remarks, ReplyContext, Returned, Shaped, Success, ToolOutput, plain_wording, remarks,
+    Data, Remarks, ReplyContext, Returned, Secrets, Shaped, Success, ToolOutput, plain_wording,
+    remarks,
 };
 use crate::contract::{Contract, Cursor, Keep, Output, OutputKind, Paging, Window};
 
@@ -125,6 +126,23 @@ impl Text {
         Self { gap, ..Self::new([head, &marker, tail].concat()) }
     }
 
+    /// The text without the secrets that are to be [kept out of texts](Secrets::out_of_texts).
+    fn redacted(&self) -> Cow<'_, Self> {
+        let Some(secrets) = Secrets::for_texts() else { return Cow::Borrowed(self) };
+        let Self { text, gap, .. } = match &self.gap {
+            None => Self::new(secrets.redact(&self.text)),
+            Some(Gap { marker, missing }) => Self::with_gap(
+                &secrets.redact(&self.text[..marker.start]),
+                *missing,
+                &secrets.redact(&self.text[marker.end..]),
+            ),
+        };
+        let total = self
+            .total
+            .map(|total| (total + text.len() as u64).saturating_sub(self.text.len() as u64));
+        Cow::Owned(Self { text, gap, total, ..self.clone() })
+    }
+
     /// Adds `hint` after its own.
     pub(super) fn with_further_hint(mut self, hint: Option<String>) -> Self {
         self.remarks.hint = match (self.remarks.hint, hint) {
@@ -220,7 +238,8 @@ impl Text {
         keeping: Keeping,
         context: &ReplyContext,
     ) -> Shaped {
-        let position = self.position(context);
+        let text = self.redacted();
+        let position = text.position(context);
         let asked = context.window.offset;
         let of_offset = match position.total {
             Some(total) if asked > 0 && asked >= total => Some(wording::past_the_end(total)),
@@ -232,13 +251,13 @@ impl Text {
         // The notice's size depends on the cut, so the room shrinks until both fit.
         let mut room = max_bytes;
         loop {
-            let page = self.page(context, position, room, hint.as_deref(), left_out, keeping);
+            let page = text.page(context, position, room, hint.as_deref(), left_out, keeping);
             let page = page.ok_or_else(|| context.too_large())?;
             let excess = page.len().saturating_sub(max_bytes);
             if excess == 0 {
                 return Ok(page);
             }
-            let size = context.encoding().size(&self.text[position.start..], room);
+            let size = context.encoding().size(&text.text[position.start..], room);
             room = room.min(size).saturating_sub(excess);
         }
     }
@@ -366,22 +385,23 @@ impl From<&str> for Text {
 
 impl Serialize for Text {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let this = self.redacted();
         let text = PASS.with_borrow_mut(|pass| match pass {
-            None => self.marked(usize::MAX, Keep::Head),
-            Some(Pass::Write { share, keep }) => self.marked(*share, *keep),
+            None => this.marked(usize::MAX, Keep::Head),
+            Some(Pass::Write { share, keep }) => this.marked(*share, *keep),
             Some(Pass::Keep(apart)) => {
-                apart.has_gap |= self.is_partial();
-                let text = match self.beyond() {
-                    0 => Cow::Borrowed(self.as_str()),
-                    _ => self.marked(usize::MAX, Keep::Head),
+                apart.has_gap |= this.is_partial();
+                let text = match this.beyond() {
+                    0 => Cow::Borrowed(this.as_str()),
+                    _ => this.marked(usize::MAX, Keep::Head),
                 };
                 apart.take(&text).map_or(text, Cow::Owned)
             }
             Some(Pass::Measure { limit, found }) => {
-                found.sizes.push(self.marked_size(*limit));
-                found.has_gap |= self.is_partial();
+                found.sizes.push(this.marked_size(*limit));
+                found.has_gap |= this.is_partial();
                 if found.hint.is_none() {
-                    found.hint.clone_from(&self.remarks.hint);
+                    found.hint.clone_from(&this.remarks.hint);
                 }
                 Cow::Borrowed("")
             }

@@ -38,6 +38,16 @@ pub(crate) fn truncated<const N: usize>(sentences: [Option<String>; N]) -> Optio
     (!sentences.is_empty()).then(|| format!("TRUNCATED: {}", sentences.join(" ")))
 }
 
+/// `notice` comes last, as it ends with what to do next.
+pub(super) fn may_be_partial(notice: Option<String>) -> String {
+    let doubt =
+        "TRUNCATED: the work was told to stop before it returned this, so it may be only a part.";
+    match notice {
+        Some(notice) => format!("{doubt} {}", notice.trim_start_matches("TRUNCATED: ")),
+        None => doubt.to_owned(),
+    }
+}
+
 pub(crate) fn items_cut(returned: usize, total: Option<u64>) -> String {
     match total {
         Some(total) => format!("only {returned} of {total} items are shown."),

@@ -18,9 +18,10 @@ use tokio::time::timeout;
 use tokio_util::task::task_tracker::TaskTrackerToken;
 
 use super::capture::Capture;
+use super::guard::Guard;
 use super::{Command, CommandOutput, wording};
 use crate::contract::Failure;
-use crate::work::Work;
+use crate::work::{Brake, Work};
 
 /// How long a process that has left the group may keep the pipes open after the program exits.
 const LINGER: Duration = Duration::from_millis(200);
@@ -39,12 +40,14 @@ static WATCHER: LazyLock<io::Result<Handle>> = LazyLock::new(|| {
 /// A running child process, and all that its watcher needs.
 struct Child {
     process: tokio::process::Child,
+    guard: Option<Guard>,
     input: Option<Vec<u8>>,
     max_output: usize,
     work: Arc<Work>,
     ended: Ended,
     /// The work does not end until this is dropped.
     _unfinished: TaskTrackerToken,
+    _brake: Option<Brake>,
 }
 
 /// Starts the program, unless the work has been asked to stop.
@@ -70,10 +73,22 @@ pub(super) fn start(Command { mut command, work, input, max_output }: Command, e
     let _entered = watcher.enter();
     match tokio::process::Command::from(command).spawn() {
         Ok(process) => {
-            let child = Child { process, input, max_output, work, ended, _unfinished: unfinished };
+            let guard = Guard::of(&process);
+            let child = Child {
+                _brake: work.brake(),
+                process,
+                guard,
+                input,
+                max_output,
+                work,
+                ended,
+                _unfinished: unfinished,
+            };
             watcher.spawn(child.watch());
         }
         Err(error) => {
+            // The name is cut, after which a secret in it would not be found.
+            let program = work.secrets().redact(&program).into_owned();
             let failure = wording::program_cannot_start(&program, error.kind());
             _ = ended.send(Err(failure.unwrap_or_else(|| error.into())));
         }
@@ -83,8 +98,8 @@ pub(super) fn start(Command { mut command, work, input, max_output }: Command, e
 impl Child {
     /// Sends the output when the program exits. If it is stopped first, the output is the partial.
     async fn watch(mut self) {
-        let mut stdout = Capture::new(self.max_output);
-        let mut stderr = Capture::new(self.max_output);
+        let mut stdout = Capture::new(self.max_output, self.work.secrets());
+        let mut stderr = Capture::new(self.max_output, self.work.secrets());
         let status = self.run_to_end(&mut stdout, &mut stderr).await;
         let output = |status: Option<ExitStatus>| CommandOutput {
             exit_code: status.and_then(|status| status.code()),
@@ -111,7 +126,7 @@ impl Child {
         stdout: &mut Capture,
         stderr: &mut Capture,
     ) -> Option<io::Result<ExitStatus>> {
-        let Self { process, input, work, ended, .. } = self;
+        let Self { process, guard, input, work, ended, .. } = self;
         let group = process.id();
         let feed = feed(process.stdin.take(), input.take());
         let read_stdout = stdout.drain(process.stdout.take());
@@ -128,6 +143,9 @@ impl Child {
             }
         };
         _ = process.start_kill();
+        if let Some(guard) = guard.take() {
+            guard.dismiss().await;
+        }
         kill_group(group).await;
         _ = process.wait().await;
         if are_pipes_closed {

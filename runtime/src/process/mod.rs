@@ -2,6 +2,7 @@
 
 mod capture;
 mod group;
+mod guard;
 mod wording;
 
 use std::ffi::OsStr;
@@ -15,7 +16,7 @@ use tokio::sync::oneshot;
 
 use crate::contract::{Contract, Failure};
 use crate::output::Text;
-use crate::work::{Work, gave_up};
+use crate::work::{Work, current_role, gave_up};
 
 /// How much is kept of each end of each stream, outside a call.
 const DEFAULT_MAX_OUTPUT: usize = 64 * 1024;
@@ -24,8 +25,8 @@ const DEFAULT_MAX_OUTPUT: usize = 64 * 1024;
 ///
 /// No shell is involved, so an argument is never read as anything else. On Unix the program gets
 /// a process group of its own. The whole group is killed when the work stops, when the future of
-/// [`output`](Self::output) is dropped, and when the program itself exits. Elsewhere, only the
-/// program is killed.
+/// [`output`](Self::output) is dropped, when the program itself exits, and when the server
+/// dies. Elsewhere, only the program is killed, and only by a server that is alive.
 ///
 /// ```
 /// use failure_first::prelude::*;
@@ -122,7 +123,7 @@ impl Command {
         group::start(self, sender);
         // The sender is dropped without a result only when the work was stopped.
         ended.await.unwrap_or_else(|_| {
-            work.stop.tell_body();
+            work.stop.tell(current_role());
             Err(gave_up())
         })
     }

@@ -2,7 +2,7 @@
 
 use std::io::ErrorKind;
 
-use crate::contract::Failure;
+use crate::contract::{Failure, Remedy};
 use crate::input::key_echo;
 
 pub(super) fn program_cannot_start(program: &str, kind: ErrorKind) -> Option<Failure> {
@@ -18,5 +18,5 @@ pub(super) fn program_cannot_start(program: &str, kind: ErrorKind) -> Option<Fai
         ),
         _ => return None,
     };
-    Some(failure.blaming_arguments())
+    Some(failure.guessed(Remedy::ChangeArguments))
 }

@@ -28,9 +28,16 @@ impl Tasks {
 
         if let Some(after) = after {
             // If the store fails meanwhile, what is known still holds: the work was started.
-            let latest =
-                self.wait(record.clone(), started.clone(), since + after, job.client).await;
+            let until = since + after.saturating_sub(job.spent);
+            let latest = self.wait(record.clone(), started.clone(), until, job.client).await;
             record = latest.unwrap_or(record);
+            // Work in a server that is leaving does not continue. It is about to end, one way or another.
+            if job.shutdown.begun.is_cancelled()
+                && let Some(task) = started.clone().or_else(|| self.local(&record.id))
+            {
+                job.client.left().run_until_cancelled(task.ended()).await;
+                record = task.record();
+            }
             if let Some(reply) = record.reply.take() {
                 let then = if is_joined { AfterDelivery::Keep } else { AfterDelivery::Forget };
                 self.note_delivered(&record.id, then, job.client).await;

@@ -56,6 +56,8 @@ pub(crate) struct Job<'a> {
     pub identity: Option<CallIdentity>,
     /// For the reply that hands out the task's id.
     pub adjustments: &'a Adjustments,
+    /// How much of its time the call has used already.
+    pub spent: Duration,
     /// Whether the server lists `task_status`, without which an id is of no use to a model.
     pub has_task_tools: bool,
     pub shutdown: &'a Arc<Shutdown>,

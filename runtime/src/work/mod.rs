@@ -1,37 +1,47 @@
 //! Running a tool's function under its limits, and stopping it.
 //!
 //! The *body* is the author's function. The *work* of a call is the body with the child processes
-//! that it starts; it may outlast the call's reply. This is the lower half of `call`, which `tasks`
-//! and `process` build on.
+//! and tasks that it starts through its `Context`; it may outlast the call's reply. This is the lower
+//! half of `call`, which `tasks` and `process` build on.
 
 mod advice;
 mod body;
 mod caller;
 mod changes;
 mod client;
+mod clock;
 mod current;
+mod executor;
 mod identity;
 mod limits;
 pub(crate) mod log;
 pub(crate) mod panics;
 mod pool;
 mod progress;
+mod recent_secrets;
 mod redact;
 mod running;
+#[cfg(any(feature = "stdio", feature = "http"))]
+mod runtime;
 mod shutdown;
+mod spawned;
 mod stderr;
 mod stop;
 mod wording;
 
+use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, OnceLock};
 
+use tokio::runtime::Handle;
 use tokio_util::task::TaskTracker;
 
 pub use self::body::Body;
 pub use self::caller::Caller;
 pub(crate) use self::changes::{Changes, List};
 pub(crate) use self::client::{Client, Confirmation, ProgressReport, Question};
-pub(crate) use self::current::{current, yield_if_stopped};
+pub(crate) use self::clock::{Brake, PausedClock};
+pub(crate) use self::current::{Role, current, current_role, yield_if_stopped};
+pub(crate) use self::executor::Executor;
 pub(crate) use self::identity::{CallIdentity, CallKey};
 pub(crate) use self::limits::{ConcurrencyLimit, Permit, ToolLimits};
 pub(crate) use self::progress::ProgressRelay;
@@ -39,8 +49,10 @@ use self::progress::ProgressSlot;
 pub(crate) use self::redact::redact_failure;
 pub(crate) use self::running::{Running, STOP_GRACE};
 pub(crate) use self::shutdown::Shutdown;
+pub use self::spawned::Spawned;
 use self::stop::StopSignal;
 pub(crate) use self::stop::{StopReason, gave_up};
+pub(crate) use self::wording::no_thread;
 use crate::contract::{Code, Failure};
 use crate::output::{Ran, Reply, ReplyContext, Secrets, details};
 
@@ -54,9 +66,18 @@ pub(crate) struct Work {
     pub client: Option<Arc<dyn Client>>,
     pub stop: StopSignal,
     pub progress: ProgressSlot,
-    /// Has a token for each running child process. The work does not end until all are dropped.
+    /// Has a token for each child process and spawned task. The work does not end until all are dropped.
     pub children: TaskTracker,
-    reply_context: OnceLock<Arc<ReplyContext>>,
+    started: OnceLock<Started>,
+    /// Set once a thread of the pool has taken the work up.
+    has_begun: AtomicBool,
+}
+
+/// What work gets when it starts.
+struct Started {
+    reply_context: Arc<ReplyContext>,
+    runtime: Handle,
+    clock: Option<PausedClock>,
 }
 
 impl Work {
@@ -66,7 +87,21 @@ impl Work {
 
     /// `None` until the work starts, and so always in a function that is called directly.
     pub(crate) fn reply_context(&self) -> Option<&ReplyContext> {
-        self.reply_context.get().map(Arc::as_ref)
+        self.started.get().map(|started| &*started.reply_context)
+    }
+
+    pub(crate) fn secrets(&self) -> Secrets {
+        self.reply_context().map(|context| context.secrets.clone()).unwrap_or_default()
+    }
+
+    /// The runtime for the work's timers, I/O and tasks.
+    fn runtime(&self) -> Handle {
+        self.started.get().map_or_else(Handle::current, |started| started.runtime.clone())
+    }
+
+    /// For a part of the work that takes real time, in a test whose clock is paused.
+    pub(crate) fn brake(&self) -> Option<Brake> {
+        self.started.get()?.clock.as_ref().map(PausedClock::brake)
     }
 
     pub(crate) fn has_client_left(&self) -> bool {
@@ -86,11 +121,10 @@ impl Work {
 
     /// [`redact`](Self::redact), for an item of a batch, of which only the cause and the fix are shown.
     pub(crate) fn redact_item(&self, failure: Failure) -> Failure {
-        let mut failure = self.redact(failure);
+        let Some(context) = self.reply_context() else { return self.redact(failure) };
+        let mut failure = self.redact(context.contract.errors.classify(failure));
         advice::warn_in_fix(&mut failure);
-        if let Some(context) = self.reply_context() {
-            details::move_into_cause(&mut failure, context.contract);
-        }
+        details::move_into_cause(&mut failure, context.contract);
         failure
     }
 

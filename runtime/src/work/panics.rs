@@ -2,16 +2,14 @@
 //!
 //! The first call installs a panic hook for the whole process, around the one that was there. It
 //! records where a panic happened, which the payload does not say, and it keeps the earlier hook
-//! from printing a message that may hold a secret. A panic outside a call goes straight through.
+//! from printing a message that may hold a secret. Any other panic goes straight through.
 
 use std::any::Any;
 use std::cell::Cell;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::{Arc, Once};
 
-use tokio::runtime::Handle;
-
-use super::{Work, current, stderr};
+use super::{Role, Started, Work, current, log, recent_secrets, stderr};
 use crate::contract::Failure;
 
 thread_local! {
@@ -37,39 +35,52 @@ pub(crate) fn catch_in_check<T>(
     checked.unwrap_or_else(|_| Err(to_failure(&"in the Deserialize of a parameter")))
 }
 
-/// Runs `code` as a part of `work`, inside the server's runtime.
+/// Runs `code` as a part of `work`, inside its runtime.
 pub(super) fn catch_in_work<T>(
     work: &Arc<Work>,
-    runtime: &Handle,
+    role: Role,
     code: impl FnOnce() -> T,
 ) -> Result<T, Failure> {
     HOOK.call_once(install_hook);
-    let _in_runtime = runtime.enter();
-    let _in_work = current::enter(work);
+    let _in_runtime = work.started.get().map(|Started { runtime, .. }| runtime.enter());
+    let _in_work = current::enter(work, role);
     panic::catch_unwind(AssertUnwindSafe(code)).map_err(|payload| to_failure(&*payload))
 }
 
 /// `EXEC_INTERNAL`, with the panic's message for the log.
 pub(crate) fn to_failure(payload: &(dyn Any + Send)) -> Failure {
+    Failure::internal(describe(payload, LOCATION.take()))
+}
+
+fn describe(payload: &(dyn Any + Send), location: Option<String>) -> String {
     let owned = payload.downcast_ref::<String>().map(String::as_str);
     let message = owned.or(payload.downcast_ref::<&str>().copied()).unwrap_or("no message");
-    let location = LOCATION.take().map(|location| format!(" at {location}")).unwrap_or_default();
-    Failure::internal(format_args!("panicked{location}: {message}"))
+    let location = location.map(|location| format!(" at {location}")).unwrap_or_default();
+    format!("panicked{location}: {message}")
 }
 
 fn install_hook() {
     let previous = panic::take_hook();
     panic::set_hook(Box::new(move |info| {
-        _ = LOCATION.try_with(|location| location.set(info.location().map(ToString::to_string)));
+        let location = info.location().map(ToString::to_string);
+        _ = LOCATION.try_with(|last| last.set(location.clone()));
         if IS_CHECKING_SECRETS.get() {
             return;
         }
-        let Some(work) = current::current() else { return previous(info) };
-        if work.reply_context().is_some_and(|context| context.secrets.is_empty()) {
+        let work = current::current();
+        let context = work.as_ref().and_then(|work| work.reply_context());
+        if context.is_some_and(|context| !context.secrets.is_empty()) && cfg!(panic = "unwind") {
+            // It will be caught, and logged as an incident.
+            return;
+        }
+        let text = describe(info.payload(), location);
+        let redacted = recent_secrets::all().redact(&text).into_owned();
+        if redacted != text {
+            log::print(format_args!("a thread {redacted}"));
+        } else if work.is_some() {
             stderr::print_panic(|| previous(info));
-        } else if cfg!(panic = "abort") {
-            // Nothing will catch it, so this is the last chance to log it.
-            work.redact(to_failure(info.payload()));
+        } else {
+            previous(info);
         }
     }));
 }

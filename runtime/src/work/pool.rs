@@ -6,23 +6,29 @@
 //! threads are not tokio's, whose runtime could not shut down while one of them is stuck.
 
 use std::collections::VecDeque;
-use std::sync::{Mutex, MutexGuard};
+use std::sync::{Arc, Mutex, MutexGuard};
 use std::thread::{self, Thread};
 use std::time::{Duration, Instant};
 
 use async_task::Runnable;
 
+use super::clock::{Brake, PausedClock};
 use super::log;
 use crate::sync::lock;
 
 /// A thread that has had nothing to do for this long ends.
 const KEEP_IDLE: Duration = Duration::from_secs(10);
 
-static POOL: Mutex<Pool> =
-    Mutex::new(Pool { ready: VecDeque::new(), idle: Vec::new(), is_waking: false });
+#[derive(Default)]
+pub(crate) struct Pool {
+    /// `None` leaves it to the standard library.
+    pub stack_size: Option<usize>,
+    state: Mutex<State>,
+}
 
-struct Pool {
-    ready: VecDeque<Runnable>,
+#[derive(Default)]
+struct State {
+    ready: VecDeque<Turn>,
     /// A stack, so that a light load keeps one thread warm and lets the rest expire.
     idle: Vec<Thread>,
     /// Whether a thread is being woken or started. That thread wakes the next if it leaves a job
@@ -31,68 +37,113 @@ struct Pool {
     is_waking: bool,
 }
 
-pub(super) fn spawn(job: impl Future<Output = ()> + Send + 'static) {
-    let (runnable, task) = async_task::spawn(job, |runnable| {
-        let mut pool = lock(&POOL);
-        pool.ready.push_back(runnable);
-        wake_one(pool);
-    });
-    task.detach();
-    runnable.schedule();
+/// One poll of a job.
+struct Turn {
+    runnable: Runnable,
+    is_first: bool,
+    _brake: Option<Brake>,
 }
 
-/// Gets a thread on its way to the jobs that are ready, unless one is already.
-fn wake_one(mut pool: MutexGuard<'_, Pool>) {
-    if pool.ready.is_empty() || pool.is_waking {
-        return;
+impl Pool {
+    pub(crate) fn with_stack_size(bytes: usize) -> Self {
+        Self { stack_size: Some(bytes), ..Self::default() }
     }
-    pool.is_waking = true;
-    let idle = pool.idle.pop();
-    drop(pool);
-    if let Some(thread) = idle {
-        thread.unpark();
-    } else if let Err(error) = thread::Builder::new().name("failure-first".into()).spawn(run_jobs) {
-        lock(&POOL).is_waking = false;
-        log::error(format_args!("cannot start a thread, so a call waits for a free one: {error}"));
-    }
-}
 
-fn run_jobs() {
-    let mut pool = lock(&POOL);
-    pool.is_waking = false;
-    loop {
-        if let Some(runnable) = pool.ready.pop_front() {
-            wake_one(pool);
-            // A job catches its body's panics. Any other ends that job alone, and its caller hears.
-            _ = std::panic::catch_unwind(|| runnable.run());
-            pool = lock(&POOL);
-        } else if let Some(woken) = sleep(pool) {
-            pool = woken;
-        } else {
+    /// Runs `job`. If no thread is free and none can be started, it is dropped before it begins.
+    pub(crate) fn spawn(
+        self: &Arc<Self>,
+        job: impl Future<Output = ()> + Send + 'static,
+        clock: Option<PausedClock>,
+    ) {
+        let brake = clock.as_ref().map(PausedClock::brake);
+        let pool = self.clone();
+        let (runnable, task) = async_task::spawn(job, move |runnable| {
+            let brake = clock.as_ref().map(PausedClock::brake);
+            pool.push(Turn { runnable, is_first: false, _brake: brake });
+        });
+        task.detach();
+        self.push(Turn { runnable, is_first: true, _brake: brake });
+    }
+
+    fn push(self: &Arc<Self>, turn: Turn) {
+        let mut state = lock(&self.state);
+        state.ready.push_back(turn);
+        self.wake_one(state);
+    }
+
+    /// Gets a thread on its way to the jobs that are ready, unless one is already.
+    fn wake_one(self: &Arc<Self>, mut state: MutexGuard<'_, State>) {
+        if state.ready.is_empty() || state.is_waking {
             return;
         }
+        state.is_waking = true;
+        let idle = state.idle.pop();
+        drop(state);
+        if let Some(thread) = idle {
+            thread.unpark();
+        } else if let Err(error) = self.add_thread() {
+            log::error(format_args!("cannot start a thread, so a call is refused: {error}"));
+            self.drop_unbegun();
+        }
     }
-}
 
-/// Waits to be woken. `None` if that takes too long, and the thread should end.
-fn sleep(mut pool: MutexGuard<'static, Pool>) -> Option<MutexGuard<'static, Pool>> {
-    let this = thread::current();
-    let since = Instant::now();
-    pool.idle.push(this.clone());
-    loop {
-        drop(pool);
-        thread::park_timeout(KEEP_IDLE);
-        pool = lock(&POOL);
-        match pool.idle.iter().rposition(|thread| thread.id() == this.id()) {
-            None => {
-                pool.is_waking = false;
-                return Some(pool);
+    fn add_thread(self: &Arc<Self>) -> std::io::Result<()> {
+        let mut builder = thread::Builder::new().name("failure-first".into());
+        if let Some(bytes) = self.stack_size {
+            builder = builder.stack_size(bytes);
+        }
+        let pool = self.clone();
+        builder.spawn(move || pool.run_jobs()).map(drop)
+    }
+
+    /// The jobs that have begun stay, for the next thread that is free.
+    fn drop_unbegun(&self) {
+        let mut state = lock(&self.state);
+        state.is_waking = false;
+        let (unbegun, begun) = state.ready.drain(..).partition(|turn| turn.is_first);
+        state.ready = begun;
+        // Dropping a job may wake another, which takes the lock.
+        drop(state);
+        drop(unbegun);
+    }
+
+    fn run_jobs(self: &Arc<Self>) {
+        let mut state = lock(&self.state);
+        state.is_waking = false;
+        loop {
+            if let Some(turn) = state.ready.pop_front() {
+                self.wake_one(state);
+                // A job catches its body's panics. Any other ends that job alone, and its caller hears.
+                _ = std::panic::catch_unwind(|| turn.runnable.run());
+                state = lock(&self.state);
+            } else if let Some(woken) = self.sleep(state) {
+                state = woken;
+            } else {
+                return;
             }
-            Some(place) if since.elapsed() >= KEEP_IDLE => {
-                pool.idle.remove(place);
-                return None;
+        }
+    }
+
+    /// Waits to be woken. `None` if that takes too long, and the thread should end.
+    fn sleep<'a>(&'a self, mut state: MutexGuard<'a, State>) -> Option<MutexGuard<'a, State>> {
+        let this = thread::current();
+        let since = Instant::now();
+        state.idle.push(this.clone());
+        loop {
+            drop(state);
+            thread::park_timeout(KEEP_IDLE);
+            state = lock(&self.state);
+            match state.idle.iter().rposition(|thread| thread.id() == this.id()) {
+                None => {
+                    state.is_waking = false;
+                    return Some(state);
+                }
+                Some(place) if since.elapsed() >= KEEP_IDLE => {
+                    state.idle.remove(place);
+                    return None;
+                }
+                Some(_) => {}
             }
-            Some(_) => {}
         }
     }
 }

@@ -1,16 +1,19 @@
 //! Starting work, and waiting for it under its deadline.
 
+use std::sync::atomic::Ordering::SeqCst;
 use std::sync::{Arc, Weak};
 use std::time::Duration;
 
 use futures::future::OptionFuture;
-use tokio::runtime::Handle;
 use tokio::sync::oneshot;
 use tokio::time::{Instant, sleep_until, timeout};
 use tokio_util::sync::CancellationToken;
 use tracing::Instrument;
 
-use super::{Body, Permit, Shutdown, StopReason, Work, pool};
+use super::wording::{self, Stopped};
+use super::{
+    Body, Executor, PausedClock, Permit, Shutdown, Started, StopReason, Work, recent_secrets,
+};
 use crate::contract::{Code, Failure};
 use crate::output::{Ran, Reply, ReplyContext};
 
@@ -28,16 +31,24 @@ pub(crate) struct Running {
 }
 
 impl Running {
-    /// Hands `body` to the pool. The deadline counts from now.
+    /// Hands `body` to the pool. Its deadline is nearer by the time that the call has `spent`.
     pub(crate) fn start(
+        executor: &Executor,
         work: Arc<Work>,
         context: Arc<ReplyContext>,
         body: Body,
         permit: Permit,
-    ) -> Self {
-        let deadline = Instant::now() + context.contract.time_limit();
+        spent: Duration,
+    ) -> Result<Self, Failure> {
+        let deadline = Instant::now() + context.contract.time_limit().saturating_sub(spent);
         _ = work.stop.deadline.set(deadline.into_std());
-        _ = work.reply_context.set(context.clone());
+        let clock = PausedClock::current(context.contract.longest_wait());
+        _ = work.started.set(Started {
+            reply_context: context.clone(),
+            runtime: executor.runtime(),
+            clock: clock.clone(),
+        });
+        recent_secrets::remember(&context.secrets);
 
         let (sender, reply) = oneshot::channel();
         let permit = Arc::new(permit);
@@ -47,15 +58,20 @@ impl Running {
             deadline: Some(deadline),
             permit: Arc::downgrade(&permit),
         };
-        let runtime = Handle::current();
         let job = async move {
-            let reply = body.finish(&work, &context, &runtime, &permit).await;
+            work.has_begun.store(true, SeqCst);
+            let reply = body.finish(&work, &context, &permit).await;
             // The slot is free before the caller hears, so that its next call is not refused.
             drop(permit);
             _ = sender.send(reply);
         };
-        pool::spawn(job.in_current_span());
-        running
+        executor.pool.spawn(job.in_current_span(), clock);
+        let is_dropped = running.permit.upgrade().is_none() && !running.has_begun();
+        if is_dropped { Err(wording::no_thread()) } else { Ok(running) }
+    }
+
+    fn has_begun(&self) -> bool {
+        self.work.has_begun.load(SeqCst)
     }
 
     /// Waits for the reply. At the deadline, on `cancel`, or at the end of a shutdown's grace
@@ -77,8 +93,15 @@ impl Running {
             () = shutdown.halted() => StopReason::Shutdown,
         };
         self.work.stop.ask(reason);
+        let _brake = PausedClock::current(STOP_GRACE).map(|clock| clock.brake());
         if let Ok(reply) = timeout(STOP_GRACE, self.ended()).await {
             return Ok(reply);
+        }
+        // When it does get a thread, it will see the stop and not begin.
+        if !self.has_begun()
+            && let Some(context) = self.work.reply_context()
+        {
+            return Ok(Reply::error(reason.failure(context.contract, Stopped::Wholly), Ran::No));
         }
         if reason == StopReason::Deadline {
             self.deadline = None;
@@ -93,6 +116,7 @@ impl Running {
     pub(crate) async fn ended(&mut self) -> Reply {
         match (&mut self.reply).await {
             Ok(reply) => reply,
+            Err(_) if !self.has_begun() => Reply::error(wording::no_thread(), Ran::No),
             Err(_) => {
                 let failure = Failure::internal("the work ended without a reply");
                 self.work.final_reply(failure, Ran::WithEffects)

@@ -16,6 +16,11 @@ pub(crate) struct Shutdown {
     pub begun: CancellationToken,
     /// Set when new calls are refused.
     is_closed: AtomicBool,
+    /// Fires at the first signal, which need not be what began the shutdown.
+    #[cfg(any(feature = "stdio", feature = "http"))]
+    pub signalled: CancellationToken,
+    /// Fires when a client or a user will wait no longer, and ends the grace period.
+    pub hurry: CancellationToken,
     /// Fires when the grace period is over, and work is asked to stop.
     halt: CancellationToken,
     /// Everything that a shutdown waits for.
@@ -41,11 +46,24 @@ impl Shutdown {
         self.begun.cancel();
     }
 
+    /// The output of `future`, unless `grace` is over first, or is cut short.
+    pub(crate) async fn within_grace<F: Future>(
+        &self,
+        grace: Duration,
+        future: F,
+    ) -> Option<F::Output> {
+        tokio::select! {
+            biased;
+            output = timeout(grace, future) => output.ok(),
+            () = self.hurry.cancelled() => None,
+        }
+    }
+
     /// Refuses new calls, gives running work `grace` to end, and then stops it.
     pub(crate) async fn drain(&self, grace: Duration) {
         self.close();
         self.unfinished.close();
-        if timeout(grace, self.unfinished.wait()).await.is_ok() {
+        if self.within_grace(grace, self.unfinished.wait()).await.is_some() {
             return;
         }
         self.halt.cancel();

@@ -7,7 +7,8 @@ use std::time::Instant;
 use tokio::sync::Notify;
 use tokio_util::sync::CancellationToken;
 
-use super::wording;
+use super::Role;
+use super::wording::{self, Stopped};
 use crate::contract::{Contract, Failure};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -22,18 +23,18 @@ pub(crate) enum StopReason {
 
 impl StopReason {
     /// What the reply says of work that stopped for this reason.
-    pub(super) fn failure(self, contract: &Contract) -> Failure {
+    pub(super) fn failure(self, contract: &Contract, how: Stopped) -> Failure {
         match self {
-            Self::Deadline => wording::timed_out(contract),
-            Self::Requested | Self::BodyEnded => wording::cancelled(),
-            Self::Shutdown => wording::stopped_at_shutdown(contract),
+            Self::Deadline => wording::timed_out(contract, how),
+            Self::Requested | Self::BodyEnded => wording::cancelled(how),
+            Self::Shutdown => wording::stopped_at_shutdown(contract, how),
         }
     }
 }
 
 /// What a body returns when it sees that it should stop.
 pub(crate) fn gave_up() -> Failure {
-    let mut failure = wording::cancelled();
+    let mut failure = wording::cancelled(Stopped::Wholly);
     failure.inner.is_stop = true;
     failure
 }
@@ -44,6 +45,7 @@ pub(crate) struct StopSignal {
     reason: OnceLock<StopReason>,
     asked: Notify,
     is_seen_by_body: AtomicBool,
+    is_seen_by_helper: AtomicBool,
     /// For a body that hears of a stop as rmcp's tools do.
     token: OnceLock<CancellationToken>,
     /// When it will be raised at the latest. Set when the work starts.
@@ -85,17 +87,24 @@ impl StopSignal {
         }
     }
 
-    /// [`is_asked`](Self::is_asked), for a body that will act on the answer. After a yes, what the
-    /// body returns may be only a part of the result, and so counts as no success.
-    pub(crate) fn tell_body(&self) -> bool {
+    /// [`is_asked`](Self::is_asked), for code that will act on the answer. After a yes, what the
+    /// body returns may be only a part of the result.
+    pub(crate) fn tell(&self, role: Role) -> bool {
         let is_asked = self.is_asked();
         if is_asked {
-            self.is_seen_by_body.store(true, SeqCst);
+            self.seen_flag(role).store(true, SeqCst);
         }
         is_asked
     }
 
-    pub(super) fn is_seen_by_body(&self) -> bool {
-        self.is_seen_by_body.load(SeqCst)
+    pub(super) fn is_seen_by(&self, role: Role) -> bool {
+        self.seen_flag(role).load(SeqCst)
+    }
+
+    fn seen_flag(&self, role: Role) -> &AtomicBool {
+        match role {
+            Role::Body => &self.is_seen_by_body,
+            Role::Helper => &self.is_seen_by_helper,
+        }
     }
 }

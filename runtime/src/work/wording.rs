@@ -7,6 +7,34 @@ use crate::contract::{Code, Contract, Failure};
 
 pub(super) const NO_ARGUMENT_TO_CHANGE: &str = "Tell the user, as no argument can change that.";
 
+pub(super) const CHECK_BEFORE_RETRY: &str =
+    "Check whether it took effect, and send it again only if it did not.";
+
+/// How much is known to have stopped.
+#[derive(Clone, Copy)]
+pub(super) enum Stopped {
+    /// The body never began, or it returned.
+    Wholly,
+    /// The body was dropped at an `.await`. What it waited for, such as a `spawn_blocking` or a
+    /// request to another system, does not stop with it.
+    MidStep,
+}
+
+/// `why` follows the verb.
+fn stopped(how: Stopped, why: &str) -> String {
+    match how {
+        Stopped::Wholly => format!("was stopped{why}"),
+        Stopped::MidStep => {
+            format!("was cancelled{why}; its last step may still run")
+        }
+    }
+}
+
+pub(crate) fn no_thread() -> Failure {
+    let cause = "the server has no thread for this call";
+    Failure::new(Code::ExecBusy, cause, "Wait for a call to end, then retry.")
+}
+
 pub(super) fn busy(what: &str, limit: usize) -> Failure {
     let cause = format!("{what} is at its limit of {} at a time", count(limit, "call"));
     Failure::new(Code::ExecBusy, cause, "Wait for a call to end, then retry.")
@@ -30,7 +58,7 @@ pub(super) fn shutting_down() -> Failure {
     Failure::unavailable("the server is shutting down", "Retry once it is back.")
 }
 
-pub(super) fn timed_out(contract: &Contract) -> Failure {
+pub(super) fn timed_out(contract: &Contract, how: Stopped) -> Failure {
     let limit = contract.time_limit();
     // A body that is not shown the limit does the same work whatever it is.
     let heeds_limit = contract.output.is_list() && contract.takes_window();
@@ -43,26 +71,27 @@ pub(super) fn timed_out(contract: &Contract) -> Failure {
     };
     Failure::new(
         Code::TimeoutCancelled,
-        format!("the work did not finish within {}, and was stopped", duration(limit)),
+        format!("the work did not finish within {}, and {}", duration(limit), stopped(how, "")),
         remedy,
     )
 }
 
-pub(super) fn cancelled() -> Failure {
+pub(super) fn cancelled(how: Stopped) -> Failure {
     Failure::new(
         Code::TaskCancelled,
-        "the work was stopped on request",
+        format!("the work {}", stopped(how, " on request")),
         "Start it again only if it is still wanted.",
     )
 }
 
-pub(super) fn stopped_at_shutdown(contract: &Contract) -> Failure {
+pub(super) fn stopped_at_shutdown(contract: &Contract, how: Stopped) -> Failure {
     let remedy = if contract.is_safe_to_repeat() {
         "Start it again once the server is back."
     } else {
         "Once the server is back, check what was done before you start it again."
     };
-    Failure::new(Code::TaskCancelled, "the work was stopped, as the server shut down", remedy)
+    let cause = format!("the work {}", stopped(how, ", as the server shut down"));
+    Failure::new(Code::TaskCancelled, cause, remedy)
 }
 
 /// How the author's `Failure::invalid` reads beside the library's own faults.

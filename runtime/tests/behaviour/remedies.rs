@@ -45,6 +45,9 @@ four_tools!(missing, "30s", truncate(max_bytes = 512), io::Result<()>, {
 four_tools!(reset, "30s", truncate(max_bytes = 512), io::Result<()>, {
     Err(io::ErrorKind::ConnectionReset.into())
 });
+four_tools!(refused, "30s", truncate(max_bytes = 512), io::Result<()>, {
+    Err(io::ErrorKind::ConnectionRefused.into())
+});
 four_tools!(half, "30s", truncate(max_bytes = 512), Batch<u8>, {
     let batch = Batch::new(["a", "b"]);
     batch.succeed(0, 0);
@@ -63,10 +66,10 @@ async fn assert_advice(tools: ToolSet, advice: [&str; 4]) {
 #[tokio::test]
 async fn after_a_timeout() {
     let advice = [
-        "stopped. Retry with a smaller request.\n",
-        "stopped. Retry later, and tell the user if it lasts.\n",
-        "stopped. Check what was done, then send the rest in smaller requests.\n",
-        "stopped. Check what was done, and tell the user.\n",
+        ". Retry with a smaller request.\n",
+        ". Retry later, and tell the user if it lasts.\n",
+        ". Check what was done, then send the rest in smaller requests.\n",
+        ". Check what was done, and tell the user.\n",
     ];
     assert_advice(slow(), advice).await;
 }
@@ -116,6 +119,18 @@ async fn for_an_io_error() {
     assert_advice(missing(), ["the path", "no argument", "the path", "no argument"]).await;
     let check = "check before you retry.";
     assert_advice(reset(), ["Nothing was changed.", "Nothing was changed.", check, check]).await;
+}
+
+/// Whatever the step that failed, an earlier one may have taken effect.
+#[tokio::test]
+async fn an_error_without_a_class_of_the_authors_is_unsafe_once_a_write_has_started() {
+    for (tools, of_a_read) in [(missing(), "after_fix"), (reset(), "later"), (refused(), "later")] {
+        let session = Session::of(tools).await;
+        assert_eq!(session.call("reads", json!({})).await.failure()["retry"], of_a_read);
+        let reply = session.call("adds", json!({})).await;
+        assert_eq!(reply.failure()["retry"], "unsafe");
+        assert!(!reply.text().contains("Retry later"), "{}", reply.text());
+    }
 }
 
 #[tokio::test]

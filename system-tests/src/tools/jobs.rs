@@ -42,6 +42,8 @@ pub enum Style {
     Panicking,
     /// At an await, and then for six seconds more.
     Lingering,
+    /// For a read through `tokio::fs` that never ends.
+    Reading,
 }
 
 async fn job(name: String, style: Option<Style>, context: Context) -> Result<String, Failure> {
@@ -64,6 +66,10 @@ async fn job(name: String, style: Option<Style>, context: Context) -> Result<Str
         Style::Panicking => {
             stage::wait_for(&name).await;
             panic!("the job broke");
+        }
+        Style::Reading => {
+            shell(r#"mkfifo "$0""#).output().await?;
+            tokio::fs::read(stage::directory().join(&name)).await?;
         }
         Style::Lingering => {
             stage::wait_for(&name).await;

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod jobs;
+pub mod leaks;
 mod lists;
 pub mod logs;
 pub mod plain;

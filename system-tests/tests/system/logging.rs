@@ -1,8 +1,11 @@
 //! What the server writes to standard error, with a subscriber and without.
 
+use std::io::{BufRead, BufReader};
+use std::thread;
+
 use serde_json::json;
 
-use crate::rig::Stage;
+use crate::rig::{Server, Stage, until};
 
 #[test]
 fn the_first_line_counts_the_authors_tools() {
@@ -77,4 +80,34 @@ fn a_subscriber_gets_one_more_when_work_ends_after_its_reply() {
         let ended = format!(r#"ended tool="{tool}" code="OK" stage="complete""#);
         assert_eq!(events(&log).iter().filter(|event| **event == ended).count(), count, "{tool}");
     }
+}
+
+#[test]
+fn a_subscriber_on_an_unread_stderr_stalls_nothing_and_is_told_what_it_missed() {
+    let stage = Stage::new();
+    let (unread, stderr) = std::io::pipe().unwrap();
+    let server = Server::with_stderr(stage.command("--log info"), Some(stderr.into()));
+    server.initialize();
+    stage.open("a");
+    // The log of these would fill a pipe several times over.
+    for _ in 0..2_000 {
+        server.call("patient", json!({})).is("PARAM_MISSING");
+    }
+    // rmcp has an event of its own for this.
+    assert_eq!(server.request("tools/call", json!({"name": "unknown"}))["error"]["code"], -32602);
+
+    let reader = thread::spawn(move || {
+        let mut lines = BufReader::new(unread).lines().map_while(Result::ok);
+        let notice = lines.find(|line| line.contains("events were dropped"));
+        (notice, lines)
+    });
+    until("the count of dropped events", || {
+        server.job("patient", "a").did("a");
+        reader.is_finished()
+    });
+    let (notice, stderr) = reader.join().unwrap();
+    assert!(notice.unwrap().contains("dropped="));
+
+    drop(stderr);
+    server.job("patient", "a").did("a");
 }

@@ -22,6 +22,7 @@ mod redis_format;
 mod redis_released;
 mod redis_replicas;
 mod reply_shapes;
+mod secret_ways;
 mod secrets;
 mod sent_arguments;
 mod shutdown;

@@ -6,10 +6,11 @@ use serde_json::json;
 use crate::rig::{Server, Stage, is_alive, until};
 
 /// The ways to ask a stdio server to leave.
-const ENDINGS: [fn(&Server); 3] = [
+const ENDINGS: [fn(&Server); 4] = [
     |server| server.wire.close_input(),
     |server| server.signal(Signal::TERM),
     |server| server.signal(Signal::INT),
+    |server| server.signal(Signal::HUP),
 ];
 
 /// Asks the server to leave, and returns once it has begun to: that is when it answers a subscription.
@@ -132,4 +133,57 @@ fn work_that_will_not_stop_does_not_hold_up_the_exit() {
     assert!(["TASK_LOST", "TIMEOUT_STILL_RUNNING"].contains(&task.code()), "{task:?}");
     assert!(server.exit().success());
     server.logged(&["shutting down with work that would not stop"]);
+}
+
+#[test]
+fn a_server_that_is_killed_leaves_no_orphans() {
+    let stage = Stage::new();
+    let server = stage.serve("");
+    server.call("background", json!({"name": "a", "style": "family"})).is_working();
+    let family = stage.processes(3);
+    until("the family to run", || family.iter().copied().all(is_alive));
+    server.signal(Signal::KILL);
+    until("the processes to be gone", || !family.iter().copied().any(is_alive));
+}
+
+#[test]
+fn a_second_signal_ends_the_grace_period() {
+    let stage = Stage::new();
+    let mut server = stage.serve("--grace 600000");
+    let call = server.send("patient", json!({"name": "a"}));
+    stage.wait_for("start a");
+    begin_shutdown(&server, |server| server.signal(Signal::INT));
+    // One that follows the first at once counts as the same.
+    until("the work to stop", || {
+        server.signal(Signal::TERM);
+        stage.count("stop a") == 1
+    });
+    call.reply().is("TASK_CANCELLED").says("the server shut down");
+    assert!(server.exit().success());
+}
+
+#[test]
+fn a_read_that_hangs_does_not_hold_up_the_exit() {
+    let stage = Stage::new();
+    let stdio = |end| (stage.serve("--grace 50"), end);
+    let http = (Server::on_http(stage.command("--http --grace 50")), ENDINGS[1]);
+    let mut servers = [stdio(ENDINGS[0]), stdio(ENDINGS[1]), http];
+    for (server, end) in &servers {
+        let reply = server.call("brief", json!({"name": "fifo", "style": "reading"}));
+        reply.is("TIMEOUT_CANCELLED").says("its last step may still run");
+        end(server);
+    }
+    for (server, _) in &mut servers {
+        assert!(server.exit().success());
+        server.logged(&["a blocking task that a tool started still runs"]);
+    }
+}
+
+#[test]
+fn work_is_not_said_to_continue_in_a_server_that_is_leaving() {
+    let stage = Stage::new();
+    let server = stage.serve("--grace 2000");
+    let call = server.send("lasting", json!({"name": "a"}));
+    server.wire.close_input();
+    call.reply().is("TASK_CANCELLED").says("the server shut down");
 }

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::rig::{Pending, Stage, eventually, until};
+use crate::rig::{Pending, Server, Stage, eventually, until};
 
 on_both_stores![what_will_not_stop_is_a_task_and_keeps_its_slot];
 
@@ -17,7 +17,7 @@ fn an_async_body_is_dropped_before_the_reply() {
     let call = |style| (style, server.send("brief", json!({"name": style, "style": style})));
     for (style, call) in ["awaiting", "spinning"].map(call) {
         let reply = server.settle(call.reply());
-        reply.is("TIMEOUT_CANCELLED").says("did not finish within 1s, and was stopped");
+        reply.is("TIMEOUT_CANCELLED").says("did not finish within 1s, and was cancelled");
         assert_eq!(reply.failure()["retry"], "unsafe");
         assert_eq!(stage.count(&format!("stop {style}")), 1);
     }
@@ -171,4 +171,18 @@ fn a_flood_of_stuck_bodies_takes_bounded_threads() {
     assert_eq!(finished.count(), CAP);
     stage.open("a");
     server.job("patient", "a").did("a");
+}
+
+#[test]
+fn a_call_that_gets_no_thread_is_refused_and_is_not_still_running() {
+    let stage = Stage::new();
+    let mut command = stage.command("");
+    // No system has room for such a stack.
+    command.env("RUST_MIN_STACK", (1_u64 << 60).to_string());
+    let server = Server::on_stdio(command);
+    server.initialize();
+    for tool in ["brief_alone", "brief_alone", "lasting", "background"] {
+        server.job(tool, "a").is("EXEC_BUSY").says("no thread").says("The tool did not run.");
+    }
+    assert_eq!(stage.count("start a"), 0);
 }

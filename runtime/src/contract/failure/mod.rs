@@ -62,10 +62,9 @@ pub(crate) struct Inner {
     pub task_id: Option<String>,
     /// Whether it only says that the call was told to stop.
     pub is_stop: bool,
-    /// Whether the request that failed may have been carried out all the same.
+    /// Whether the call may have taken effect, though its class does not say so.
     pub is_outcome_unknown: bool,
-    /// Whether the remedy is the library's, and is to call with other arguments.
-    pub blames_arguments: bool,
+    pub remedy: Remedy,
     /// Whether the message is the author's cause alone, which does not name its field yet.
     pub lacks_field: bool,
     /// Lines for the model that follow the closing line, such as a compiler's output.
@@ -76,6 +75,15 @@ pub(crate) struct Inner {
     pub incident: Option<String>,
     /// The text of the error without a class that this was made from, for `errors(..)` to show.
     pub unclassed_text: Option<String>,
+}
+
+/// What a remedy says, where the library has picked it without knowing the tool.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Remedy {
+    /// It stands as it is.
+    Given,
+    ChangeArguments,
+    RetryLater,
 }
 
 /// One line of an error reply.
@@ -102,7 +110,7 @@ impl Failure {
             task_id: None,
             is_stop: false,
             is_outcome_unknown: false,
-            blames_arguments: false,
+            remedy: Remedy::Given,
             lacks_field: false,
             details: None,
             log_text: None,
@@ -215,9 +223,11 @@ impl Failure {
         self
     }
 
-    pub(crate) fn blaming_arguments(mut self) -> Self {
-        self.inner.blames_arguments = true;
-        self
+    /// For a class that the library has picked. It fits the step that failed, but nothing is known
+    /// of the steps before that one.
+    pub(crate) fn guessed(mut self, remedy: Remedy) -> Self {
+        self.inner.remedy = remedy;
+        self.with_unknown_outcome()
     }
 
     fn with_unknown_outcome(mut self) -> Self {

@@ -2,7 +2,7 @@
 
 use std::io::ErrorKind;
 
-use super::{Code, Failure, Fault};
+use super::{Code, Failure, Fault, Remedy};
 use crate::contract::text::sentence;
 
 pub(super) fn fault_line(fault: &Fault) -> String {
@@ -22,7 +22,10 @@ pub(super) fn internal() -> Failure {
 }
 
 pub(super) fn io_failure(kind: ErrorKind) -> Option<Failure> {
-    request_fault(kind).map(Failure::blaming_arguments).or_else(|| passing_fault(kind))
+    match request_fault(kind) {
+        Some(failure) => Some(failure.guessed(Remedy::ChangeArguments)),
+        None => Some(passing_fault(kind)?.guessed(Remedy::RetryLater)),
+    }
 }
 
 fn request_fault(kind: ErrorKind) -> Option<Failure> {
@@ -52,11 +55,11 @@ fn passing_fault(kind: ErrorKind) -> Option<Failure> {
     let failure =
         Failure::unavailable(kind.to_string(), "Retry later, and tell the user if it lasts.");
     match kind {
-        // These can come after the other side has acted.
-        ConnectionReset | ConnectionAborted | BrokenPipe | TimedOut => {
-            Some(failure.with_unknown_outcome())
-        }
-        ConnectionRefused
+        ConnectionReset
+        | ConnectionAborted
+        | BrokenPipe
+        | TimedOut
+        | ConnectionRefused
         | NotConnected
         | HostUnreachable
         | NetworkUnreachable

@@ -21,7 +21,7 @@ use tokio_util::task::AbortOnDropHandle;
 
 use self::sessions::Seal;
 use super::Server;
-use super::serving::{asked_to_leave, log_start};
+use super::serving::{HangUp, log_start, take_charge};
 use crate::error::Error;
 use crate::work::Shutdown;
 
@@ -40,7 +40,7 @@ impl Server {
 
     /// Serves at `/mcp` until SIGTERM, SIGINT or a [shutdown](crate::Handle::shutdown).
     /// Callers are anonymous; to know them, use [`into_router`](Self::into_router).
-    pub async fn serve_http(self, address: impl ToSocketAddrs) -> Result<(), Error> {
+    pub async fn serve_http(mut self, address: impl ToSocketAddrs) -> Result<(), Error> {
         self.check()?;
         self.settings.http.check()?;
         let cannot = |error| {
@@ -49,6 +49,7 @@ impl Server {
             ))
         };
         let listener = TcpListener::bind(address).await.map_err(cannot)?;
+        let _listening = take_charge(&mut self, HangUp::IsLeftAlone)?;
         serve(&self, listener).await
     }
 
@@ -91,7 +92,6 @@ impl Server {
 
 async fn serve(server: &Server, listener: TcpListener) -> Result<(), Error> {
     let shutdown = &server.dispatcher.shutdown;
-    let leave = asked_to_leave(shutdown)?;
     let address = listener.local_addr().map_err(Error::new)?;
     // The address in the log must work as a `Host`. That is safe, as DNS rebinding needs a name.
     let http = server.settings.http.clone();
@@ -107,7 +107,7 @@ async fn serve(server: &Server, listener: TcpListener) -> Result<(), Error> {
         .with_graceful_shutdown(shutdown.begun.clone().cancelled_owned());
     let serving = AbortOnDropHandle::new(tokio::spawn(serving.into_future()));
 
-    leave.await;
+    shutdown.begun.cancelled().await;
     shutdown.drain(server.settings.shutdown_grace).await;
     // By then the streams have been ended, and only a client that has stalled is left.
     _ = timeout(4 * FLUSH, serving).await;

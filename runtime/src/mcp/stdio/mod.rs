@@ -14,22 +14,22 @@ use tokio_util::sync::CancellationToken;
 use self::ending::Ending;
 use self::lines::Lines;
 use super::Server;
-use super::serving::{asked_to_leave, log_start};
+use super::serving::{HangUp, log_start, take_charge};
 use crate::error::Error;
 
 /// A buffer that one large message has grown is not kept beyond this.
 const BUFFER: usize = 64 * 1024;
 
 impl Server {
-    /// Serves until standard input closes, SIGTERM or SIGINT arrives, or a handle
+    /// Serves until standard input closes, SIGTERM, SIGINT or SIGHUP arrives, or a handle
     /// [shuts it down](crate::Handle::shutdown). Running work then gets its grace period.
     ///
     /// On Unix the protocol takes both streams for itself. From then on, what the process or a
     /// child prints goes to standard error, and what they read is empty.
-    pub async fn serve_stdio(self) -> Result<(), Error> {
+    pub async fn serve_stdio(mut self) -> Result<(), Error> {
         self.check()?;
+        let _listening = take_charge(&mut self, HangUp::ShutsDown)?;
         let shutdown = &self.dispatcher.shutdown;
-        let leave = asked_to_leave(shutdown)?;
         let (input, output) = guard::take_streams().map_err(|error| {
             Error::new(format_args!("cannot take over standard input and output: {error}"))
         })?;
@@ -47,13 +47,13 @@ impl Server {
             biased;
             ended = &mut session => outcome = Some(ended),
             () = input_ended.cancelled() => {}
-            () = leave => shutdown.close(),
+            () = shutdown.begun.cancelled() => {}
         }
         let since = Instant::now();
         shutdown.begun.cancel();
         // Requests that were read before the input ended may not have started yet.
         if outcome.is_none() && input_ended.is_cancelled() {
-            outcome = tokio::time::timeout(grace, &mut session).await.ok();
+            outcome = shutdown.within_grace(grace, &mut session).await;
         }
         shutdown.drain(grace.saturating_sub(since.elapsed())).await;
         stop.cancel();

@@ -1,0 +1,31 @@
+//! Where a server runs its authors' code.
+
+use std::sync::Arc;
+
+use tokio::runtime::Handle;
+
+use super::pool::Pool;
+
+#[derive(Clone, Default)]
+pub(crate) struct Executor {
+    pub pool: Arc<Pool>,
+    /// `None` for the runtime on which a call comes in.
+    own_runtime: Option<Handle>,
+}
+
+impl Executor {
+    pub(crate) fn with_stack_size(bytes: usize) -> Self {
+        Self { pool: Arc::new(Pool::with_stack_size(bytes)), own_runtime: None }
+    }
+
+    /// For a server that decides when its process ends.
+    #[cfg(any(feature = "stdio", feature = "http"))]
+    pub(crate) fn start_own_runtime(&mut self) {
+        self.own_runtime = super::runtime::start_runtime(self.pool.stack_size);
+    }
+
+    /// The runtime that drives a body's timers and I/O, and runs what it spawns.
+    pub(crate) fn runtime(&self) -> Handle {
+        self.own_runtime.clone().unwrap_or_else(Handle::current)
+    }
+}
