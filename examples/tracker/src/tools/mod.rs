@@ -41,8 +41,8 @@ struct Tracker {
 }
 
 // The HTTP client blocks, so the tools are not `async`. The library runs each on a thread of its
-// own, and knows when it has ended. With `spawn_blocking`, it would say that the work was stopped
-// while a request went on.
+// own, and knows when it has ended. With tokio's `spawn_blocking`, it could not tell whether a
+// request still went on.
 #[toolbox(
     timeout(cancel, after = TOOL_TIMEOUT),
     truncate(max_bytes = 8_000, max_items = MAX_PAGE_SIZE, default_items = 20),
