@@ -16,7 +16,7 @@ use super::{Call, Dispatcher, ToolSet, kept_results, wording};
 use crate::contract::{Bounds, Failure, Shape};
 use crate::input::{Check, Injected, ToolInput};
 use crate::output::kept::{Excerpt, MAX_PAGE_BYTES, Search};
-use crate::output::{self, Data, JsonText, Reply, Returned, ReturnedKind, Success};
+use crate::output::{self, Data, JsonText, Ran, Reply, Returned, ReturnedKind, Success};
 use crate::work::{Caller, Client, List};
 
 /// How many tools the reply of `enable_tools` names.
@@ -210,6 +210,10 @@ pub(super) async fn run(
     let body = tool.check(arguments, &dispatcher.argument_rules, &context, false)?.decoded;
     match body.future.await {
         Returned(ReturnedKind::Relayed(reply)) => Ok(reply),
+        // A model would take "The tool did not run" to be about the work that it asked after.
+        Returned(ReturnedKind::Failed(failure)) if tool.built_in != Some(BuiltIn::EnableTools) => {
+            Ok(Reply::error(failure, Ran::Unknown))
+        }
         Returned(ReturnedKind::Failed(failure)) => Err(failure),
         Returned(_) => Err(Failure::internal("a built-in tool returned no reply")),
     }

@@ -42,6 +42,10 @@ enum Content {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Ran {
     No,
+    /// It did not, but the call may be a retry of one for which it did.
+    NotThisTime,
+    /// The call asked about earlier work, and learned nothing of it.
+    Unknown,
     ReadOnly,
     Idempotent,
     WithEffects,

@@ -184,6 +184,10 @@ pub(super) fn before_inline_details(cause: &str) -> String {
 pub(super) fn closing_line(code: Code, ran: Ran, retry: Retry, wait: Option<Duration>) -> String {
     let work = if ran == Ran::No {
         "The tool did not run."
+    } else if ran == Ran::NotThisTime {
+        "The tool did not run for this call, but an earlier call with the same arguments may be running or done: do not start the work in another way."
+    } else if ran == Ran::Unknown {
+        "Only this request failed. The work may be running or done: do not start it again without checking."
     } else if code == Code::TimeoutStillRunning {
         "The work is still running."
     } else if code.stage() == Stage::Serialization {
@@ -195,7 +199,8 @@ pub(super) fn closing_line(code: Code, ran: Ran, retry: Retry, wait: Option<Dura
     };
     let advice = match (retry, wait) {
         (Retry::Later, Some(wait)) => {
-            format!(" Retry in {}s.", wait.as_millis().div_ceil(1000).max(1))
+            let what = if ran == Ran::Unknown { " this request" } else { "" };
+            format!(" Retry{what} in {}s.", wait.as_millis().div_ceil(1000).max(1))
         }
         _ if ran == Ran::No || code == Code::TimeoutStillRunning => String::new(),
         (Retry::Safe, _) => " A retry is safe.".into(),

@@ -4,9 +4,11 @@
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
-use tokio::sync::Notify;
-use tokio::time::sleep;
+use tokio::sync::{Notify, Semaphore};
+use tokio::time::timeout;
+use tokio_util::sync::{CancellationToken, DropGuard};
 
 use super::store::Settings;
 use crate::output::{Reply, Success};
@@ -14,9 +16,11 @@ use crate::sync::lock;
 use crate::work::{CallKey, Client, Work};
 
 pub(super) struct Attempts {
-    settings: Settings,
+    join_window: Duration,
     by_key: Mutex<HashMap<CallKey, Vec<Entry>>>,
     changed: Notify,
+    /// Has a permit for each success that may yet be kept for a retry.
+    room: Arc<Semaphore>,
 }
 
 #[derive(Clone)]
@@ -33,7 +37,11 @@ enum State {
     /// The call was answered, and its work would not stop.
     StillRunning,
     /// The work succeeded, and the caller has not seen that.
-    Undelivered(Box<Success>),
+    Undelivered {
+        success: Box<Success>,
+        /// Ends the wait for the join window, once the entry has gone.
+        _timer: Arc<DropGuard>,
+    },
 }
 
 /// What a retry finds of the attempt before it.
@@ -51,7 +59,12 @@ pub(super) struct Attempt {
 
 impl Attempts {
     pub(super) fn new(settings: Settings) -> Self {
-        Self { settings, by_key: Mutex::default(), changed: Notify::new() }
+        Self {
+            join_window: settings.join_window,
+            by_key: Mutex::default(),
+            changed: Notify::new(),
+            room: Arc::new(Semaphore::new(settings.capacity.min(Semaphore::MAX_PERMITS))),
+        }
     }
 
     /// Makes `work` known to retries of its call.
@@ -71,7 +84,7 @@ impl Attempts {
                 // It is being stopped, and that soon succeeds or fails.
                 State::Unanswered => changed.await,
                 State::StillRunning => return Some(Earlier::StillRunning { task_id }),
-                State::Undelivered(success) => {
+                State::Undelivered { success, .. } => {
                     if !client.left().is_cancelled() {
                         self.remove(key, &work);
                     }
@@ -118,17 +131,17 @@ impl Attempt {
         });
     }
 
-    /// Keeps a success that the caller has not seen, for the length of the join window.
+    /// Keeps a success that the caller has not seen, until a retry takes it or the join window ends.
     pub(super) fn keep_for_retry(self, reply: &Reply) {
         let Reply::Success(success) = reply else { return };
-        let Settings { capacity, join_window, .. } = self.attempts.settings;
-        if lock(&self.attempts.by_key).len() > capacity {
-            return;
-        }
-        self.change(|entry| entry.state = State::Undelivered(success.clone()));
+        let Ok(permit) = self.attempts.room.clone().try_acquire_owned() else { return };
+        let removed = CancellationToken::new();
+        let _timer = Arc::new(removed.clone().drop_guard());
+        self.change(|entry| entry.state = State::Undelivered { success: success.clone(), _timer });
         tokio::spawn(async move {
-            sleep(join_window).await;
+            _ = timeout(self.attempts.join_window, removed.cancelled()).await;
             drop(self);
+            drop(permit);
         });
     }
 
@@ -145,5 +158,40 @@ impl Attempt {
 impl Drop for Attempt {
     fn drop(&mut self) {
         self.attempts.remove(self.key, &self.work);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use tokio::task::yield_now;
+
+    use super::*;
+    use crate::output::{Data, JsonText};
+    use crate::work::{CallIdentity, Caller};
+
+    /// Keeps a success of the same call each time. The work lives for as long as that is kept.
+    fn keep(attempts: &Arc<Attempts>, task_id: &str) -> std::sync::Weak<Work> {
+        let key = CallIdentity::new(&Caller::default(), "pay", &[]).key();
+        let work = Arc::default();
+        let attempt = attempts.begin(key, &work);
+        attempt.note_still_running(Some(task_id.to_owned()));
+        attempt.keep_for_retry(&Success::new(None, Data::Value(JsonText::of(&1))).into());
+        Arc::downgrade(&work)
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn no_more_successes_are_kept_than_the_capacity_and_none_once_delivered() {
+        let attempts = Arc::new(Attempts::new(Settings { capacity: 2, ..Settings::default() }));
+        let works = ["a", "b", "c"].map(|id| keep(&attempts, id));
+        let kept = || works.each_ref().map(|work| work.strong_count() > 0);
+        assert_eq!(kept(), [true, true, false]);
+
+        attempts.forget_task("a");
+        yield_now().await;
+        assert_eq!(kept(), [false, true, false]);
+        assert!(keep(&attempts, "d").strong_count() > 0);
+
+        tokio::time::sleep(attempts.join_window * 2).await;
+        assert!(lock(&attempts.by_key).is_empty());
     }
 }

@@ -13,6 +13,13 @@ use crate::output::wording::JOINED;
 use crate::output::{Progress, Ran, Reply, Success};
 use crate::work::Running;
 
+/// Why a call has neither started a task nor joined one.
+enum NoTask {
+    Refused(Failure),
+    /// The store could not say whether there is one to join.
+    Store(Failure),
+}
+
 impl Tasks {
     /// Starts a task or joins an earlier one, and waits up to `after` for its reply.
     pub(super) async fn run_in_background(
@@ -22,15 +29,28 @@ impl Tasks {
         after: Option<Duration>,
     ) -> Result<Answer, Failure> {
         let since = Instant::now();
-        let (mut record, started) = self.start_or_join(job, start).await?;
+        let (mut record, started) = match self.start_or_join(job, start).await {
+            Ok(task) => task,
+            Err(NoTask::Store(failure)) if job.identity.is_some() => {
+                return Ok(Answer::Reply(Reply::error(failure, Ran::NotThisTime)));
+            }
+            Err(NoTask::Store(failure) | NoTask::Refused(failure)) => return Err(failure),
+        };
         let is_joined = started.is_none();
         let answer = |reply: Reply| Answer::Reply(if is_joined { reply.joined() } else { reply });
 
         if let Some(after) = after {
-            // If the store fails meanwhile, what is known still holds: the work was started.
             let until = since + after.saturating_sub(job.spent);
-            let latest = self.wait(record.clone(), started.clone(), until, job.client).await;
-            record = latest.unwrap_or(record);
+            match self.wait(record.clone(), started.clone(), until, job.client).await {
+                Ok(latest) => record = latest,
+                // A native task is the client's to ask about.
+                Err(_) if job.client.takes_native_tasks() => {}
+                // The work is on another replica, and may have ended by now.
+                Err(failure) => {
+                    let failure = failure.of_task(Some(&record.id));
+                    return Ok(answer(Reply::error(failure, Ran::Unknown)));
+                }
+            }
             // Work in a server that is leaving does not continue. It is about to end, one way or another.
             if job.shutdown.begun.is_cancelled()
                 && let Some(task) = started.clone().or_else(|| self.local(&record.id))
@@ -67,21 +87,14 @@ impl Tasks {
         self: &Arc<Self>,
         job: &Job<'_>,
         start: impl FnOnce() -> Result<Running, Failure>,
-    ) -> Result<(Record, Option<Arc<LocalTask>>), Failure> {
+    ) -> Result<(Record, Option<Arc<LocalTask>>), NoTask> {
         // A shutdown must not slip in between the slot, the work and its supervisor.
         let _unfinished = job.shutdown.unfinished.token();
         let mut record = Record::new(job);
-        match self.store.reserve(&mut record, job.identity.as_ref()).await {
-            Ok(Reservation::New) => {}
-            Ok(Reservation::Joined(earlier)) => return Ok((*earlier, None)),
-            Ok(Reservation::Full) => return Err(wording::too_many_tasks(self.settings.capacity)),
-            Err(failure) => {
-                // A store that was only slow takes the slot yet, and a retry would join no work.
-                let tasks = self.clone();
-                let refusal = failure.clone();
-                tokio::spawn(async move { tasks.withdraw(record, refusal).await });
-                return Err(failure);
-            }
+        match self.reserve(&mut record, job.identity.as_ref()).await.map_err(NoTask::Store)? {
+            Reservation::New => {}
+            Reservation::Joined(earlier) => return Ok((*earlier, None)),
+            Reservation::Refused(failure) => return Err(NoTask::Refused(failure)),
         }
         match start() {
             Ok(running) => {
@@ -90,15 +103,9 @@ impl Tasks {
             }
             Err(failure) => {
                 self.withdraw(record, failure.clone()).await;
-                Err(failure)
+                Err(NoTask::Refused(failure))
             }
         }
-    }
-
-    /// Frees the slot of a task that never started. A call that has joined it gets the same refusal.
-    async fn withdraw(&self, mut record: Record, refusal: Failure) {
-        record.reply = Some(Reply::error(refusal, Ran::No));
-        _ = self.store.withdraw(&record).await;
     }
 }
 

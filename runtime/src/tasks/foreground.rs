@@ -5,10 +5,8 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use futures::future::{BoxFuture, FutureExt};
-use tokio::time::timeout;
 
 use super::attempts::{Attempt, Earlier};
-use super::store::Reservation;
 use super::{Job, Record, Tasks, wording};
 use crate::contract::Failure;
 use crate::output::{JOINED_BYTES, Ran, Reply};
@@ -76,7 +74,8 @@ impl Tasks {
     ) -> Reply {
         let work = running.work.clone();
         let mut record = Record::new(job);
-        let is_task = job.has_task_tools && self.reserve_quickly(&mut record).await;
+        // The reply is late already, so a slow store is not waited for.
+        let is_task = job.has_task_tools && self.reserve_within(&mut record, STOP_GRACE).await;
         let task_id = is_task.then(|| record.id.clone());
         if let Some(attempt) = &attempt {
             attempt.note_still_running(task_id.clone());
@@ -94,12 +93,6 @@ impl Tasks {
         let ran = Ran::of(job.contract);
         let reply = work.final_reply(wording::would_not_stop(task_id.as_deref(), ran), ran);
         self.keep_result(reply, &work).await
-    }
-
-    /// The reply is late already, so a slow store is not waited for.
-    async fn reserve_quickly(&self, record: &mut Record) -> bool {
-        let reservation = timeout(STOP_GRACE, self.store.reserve(record, None)).await;
-        matches!(reservation, Ok(Ok(Reservation::New)))
     }
 
     fn end_as_task(

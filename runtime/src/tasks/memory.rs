@@ -3,11 +3,11 @@
 use std::collections::{BTreeSet, HashMap};
 use std::future::ready;
 use std::sync::Mutex;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
-use super::Record;
 use super::results::{MemoryResults, ResultStore};
 use super::store::{AfterDelivery, Lease, Reservation, Settings, Store, StoreFuture};
+use super::{Record, wording};
 use crate::sync::lock;
 use crate::work::{CallIdentity, CallKey};
 
@@ -23,6 +23,8 @@ struct State {
     joinable: HashMap<CallKey, String>,
     /// When each finished task ended.
     finished: BTreeSet<(Instant, String)>,
+    /// Those of them whose reply a caller has.
+    fetched: BTreeSet<(Instant, String)>,
 }
 
 struct Task {
@@ -52,6 +54,12 @@ impl Memory {
         }
         Box::pin(ready(Ok(act(&mut state))))
     }
+
+    /// The time until expiry frees a slot, unless all are those of running work.
+    fn time_until_room(&self, state: &State) -> Option<Duration> {
+        let (ended, _) = state.finished.first()?;
+        Some(self.settings.retention.saturating_sub(ended.elapsed()))
+    }
 }
 
 impl State {
@@ -64,10 +72,17 @@ impl State {
         }
     }
 
-    fn deliver(&mut self, id: &str, then: AfterDelivery) {
+    /// Ends the joining of the task, which may go as well.
+    fn release(&mut self, id: &str, then: AfterDelivery) {
         match self.tasks.get(id) {
             Some(task) if then == AfterDelivery::Forget && !task.is_shared => self.remove(id),
             _ => self.stop_joining(id),
+        }
+    }
+
+    fn note_fetched(&mut self, id: &str) {
+        if let Some(ended) = self.tasks.get(id).and_then(|task| task.ended) {
+            self.fetched.insert((ended, id.to_owned()));
         }
     }
 
@@ -80,7 +95,9 @@ impl State {
     fn remove(&mut self, id: &str) {
         self.stop_joining(id);
         if let Some(Task { ended: Some(ended), record, .. }) = self.tasks.remove(id) {
-            self.finished.remove(&(ended, record.id));
+            let entry = (ended, record.id);
+            self.finished.remove(&entry);
+            self.fetched.remove(&entry);
         }
     }
 }
@@ -106,7 +123,14 @@ impl Store for Memory {
                 state.stop_joining(&id);
             }
             if state.tasks.len() >= self.settings.capacity {
-                return Reservation::Full;
+                let Some((_, oldest)) = state.fetched.first().cloned() else {
+                    let wait = self.time_until_room(state);
+                    return Reservation::Refused(wording::too_many_tasks(
+                        self.settings.capacity,
+                        wait,
+                    ));
+                };
+                state.remove(&oldest);
             }
             if let Some(key) = key {
                 state.joinable.insert(key, record.id.clone());
@@ -129,13 +153,16 @@ impl Store for Memory {
     }
 
     fn delivered<'a>(&'a self, id: &'a str, then: AfterDelivery) -> StoreFuture<'a, ()> {
-        self.with(|state| state.deliver(id, then))
+        self.with(|state| {
+            state.release(id, then);
+            state.note_fetched(id);
+        })
     }
 
     fn withdraw<'a>(&'a self, record: &'a Record) -> StoreFuture<'a, ()> {
         self.with(|state| {
             state.finish(record);
-            state.deliver(&record.id, AfterDelivery::Forget);
+            state.release(&record.id, AfterDelivery::Forget);
         })
     }
 

@@ -10,6 +10,7 @@ mod memory;
 mod record;
 #[cfg(feature = "redis")]
 mod redis;
+mod reservations;
 mod results;
 mod store;
 mod supervisor;
@@ -24,6 +25,7 @@ use tokio::time::{Instant, sleep_until, timeout_at};
 
 use self::attempts::Attempts;
 pub(crate) use self::record::Record;
+use self::reservations::Withdrawals;
 pub(crate) use self::results::ResultRecord;
 use self::store::{AfterDelivery, Settings, Store};
 use self::supervisor::LocalTask;
@@ -44,6 +46,7 @@ pub(crate) struct Tasks {
     /// The tasks that run in this process, by id.
     local: Mutex<HashMap<String, Arc<LocalTask>>>,
     attempts: Arc<Attempts>,
+    withdrawals: Mutex<Withdrawals>,
 }
 
 /// What is known of work before it starts.
@@ -77,6 +80,7 @@ impl Tasks {
             settings: store.settings,
             local: Mutex::default(),
             attempts: Arc::new(Attempts::new(store.settings)),
+            withdrawals: Mutex::default(),
         }
     }
 

@@ -39,7 +39,8 @@ pub(super) enum Reservation {
     New,
     /// The call is a retry of this task.
     Joined(Box<Record>),
-    Full,
+    /// There is no such task, and no room for a new one.
+    Refused(Failure),
 }
 
 /// Whether the replica that runs a task still has the right to it.
@@ -67,7 +68,8 @@ pub(super) trait Store: Send + Sync {
     /// Where it keeps the results that replies were cut from.
     fn results(&self) -> &dyn ResultStore;
 
-    /// Takes a slot for `record`, unless a task with the same `identity` can be joined.
+    /// Takes a slot for `record`, unless a task with the same `identity` can be joined. At
+    /// capacity, the oldest task whose reply was delivered gives way.
     fn reserve<'a>(
         &'a self,
         record: &'a mut Record,
@@ -79,10 +81,10 @@ pub(super) trait Store: Send + Sync {
     /// Stores the reply, unless the lease has been revoked.
     fn finish<'a>(&'a self, record: &'a Record) -> StoreFuture<'a, Lease>;
 
-    /// A caller has the reply, so a new call is no longer a retry.
+    /// A caller has the reply, so a new call is no longer a retry, and the task may give way.
     fn delivered<'a>(&'a self, id: &'a str, then: AfterDelivery) -> StoreFuture<'a, ()>;
 
-    /// Undoes a reservation, if there was one. For a call that has joined it, `record` is the end.
+    /// Undoes a reservation, even one yet to arrive. For a call that has joined it, `record` is the end.
     fn withdraw<'a>(&'a self, record: &'a Record) -> StoreFuture<'a, ()>;
 
     /// How often to [`renew`](Self::renew), in a store that other replicas read.

@@ -49,7 +49,8 @@ impl TaskStore {
         Ok(Self { redis: Some(client), settings: Settings::default() })
     }
 
-    /// How many tasks there may be, running or kept. Past that, new ones get `EXEC_BUSY`.
+    /// How many tasks there may be, running or kept. At that number, the oldest whose result has
+    /// been fetched gives way to a new one. With none such, the call gets `EXEC_BUSY`.
     /// The default is 10,000.
     pub fn capacity(mut self, tasks: usize) -> Self {
         self.settings.capacity = tasks;
@@ -70,7 +71,8 @@ impl TaskStore {
         self
     }
 
-    /// How long a result is kept after its work ends. The default is an hour.
+    /// How long a result is kept after its work ends, unless it has been fetched and its slot is
+    /// needed. The default is an hour.
     pub fn retention(mut self, retention: Duration) -> Self {
         self.settings.retention = retention.clamp(Duration::from_millis(1), LONGEST);
         self

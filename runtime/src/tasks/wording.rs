@@ -66,16 +66,45 @@ pub(super) fn result_unreadable() -> Failure {
     )
 }
 
-pub(super) fn too_many_tasks(capacity: usize) -> Failure {
-    let cause = format!("the server is at its limit of {capacity} running and kept tasks");
-    Failure::new(Code::ExecBusy, cause, "Wait for tasks to expire, then retry.")
-        .retry_after(Duration::from_secs(10))
+/// `wait` is the time until a result expires. It is not known when running work will end.
+pub(super) fn too_many_tasks(capacity: usize, wait: Option<Duration>) -> Failure {
+    let cause = format!(
+        "the server is at its limit of {capacity} tasks that run or whose results nobody has fetched"
+    );
+    let remedy = "If you have tasks, get their results with task_status, which makes room. Or else wait, then retry.";
+    let failure = Failure::new(Code::ExecBusy, cause, remedy);
+    match wait {
+        Some(wait) => failure.retry_after(wait),
+        None => failure,
+    }
+}
+
+#[cfg(feature = "redis")]
+pub(super) fn no_memory_for_tasks() -> Failure {
+    Failure::unavailable(
+        "the task store is out of memory, and takes no new tasks",
+        "Retry later. If it lasts, tell the user.",
+    )
 }
 
 #[cfg(feature = "redis")]
 pub(super) fn store_down() -> Failure {
-    Failure::unavailable("the task store cannot be reached", "Wait, then retry.")
-        .retry_after(Duration::from_secs(2))
+    store_unusable("the task store cannot be reached")
+}
+
+#[cfg(feature = "redis")]
+pub(super) fn store_refuses() -> Failure {
+    store_unusable("the task store refused the server's request")
+}
+
+#[cfg(feature = "redis")]
+pub(super) fn store_out_of_memory() -> Failure {
+    store_unusable("the task store is out of memory")
+}
+
+#[cfg(feature = "redis")]
+fn store_unusable(cause: &str) -> Failure {
+    Failure::unavailable(cause, "Wait, then retry.").retry_after(Duration::from_secs(2))
 }
 
 #[cfg(feature = "redis")]

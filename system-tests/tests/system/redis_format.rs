@@ -68,6 +68,7 @@ fn a_record_of_another_version_is_refused_and_left_alone() {
     let server = stage.serve("");
     for reply in [server.status("newer"), server.cancel("newer")] {
         reply.is("EXEC_UNAVAILABLE").says("format that this server does not know");
+        reply.says("The work may be running or done");
     }
     assert_eq!(read(&stage, "newer"), before);
 }
@@ -91,7 +92,7 @@ fn a_server_writes_version_1_and_every_task_expires() {
 
     ada.job("background", "b").is_working();
     let keys: Vec<String> = stage.valkey().run(&["KEYS", "*"]);
-    assert_eq!(keys.len(), 4, "two tasks, one join key and the set: {keys:?}");
+    assert_eq!(keys.len(), 5, "two tasks, one join key and the two sets: {keys:?}");
     for key in keys.iter().filter(|key| !key.ends_with(":all")) {
         assert!(stage.valkey().run::<i64>(&["PTTL", key]) > 0, "{key}");
     }

@@ -135,7 +135,7 @@ fn a_store_that_is_down_refuses_tasks_before_they_start_and_recovers() {
     for server in &servers {
         for tool in ["background", "lasting"] {
             let reply = server.job(tool, "a");
-            reply.is("EXEC_UNAVAILABLE").says("The tool did not run.");
+            reply.is("EXEC_UNAVAILABLE").says("The tool did not run for this call");
             assert_eq!(reply.failure()["retry"], "later");
         }
         server.status("unknown").is("EXEC_UNAVAILABLE");

@@ -1,10 +1,11 @@
 //! `continue`, `async`, `task_status` and `task_cancel`.
 
 use std::collections::HashSet;
+use std::time::{Duration, Instant};
 
 use serde_json::json;
 
-use crate::rig::{Stage, eventually, until};
+use crate::rig::{Server, Stage, eventually, until};
 
 on_both_stores![
     continue_replies_at_its_deadline_and_goes_on,
@@ -20,6 +21,8 @@ on_both_stores![
     unknown_and_foreign_ids_get_the_same_failure,
     a_result_is_kept_until_it_expires,
     a_full_store_refuses_new_work_and_drops_none,
+    fetched_tasks_give_way_oldest_first,
+    the_wait_for_a_slot_is_the_time_until_a_result_expires,
     a_refused_call_gives_its_slot_back,
 ];
 
@@ -157,7 +160,7 @@ fn unknown_and_foreign_ids_get_the_same_failure(stage: Stage) {
 fn a_result_is_kept_until_it_expires(stage: Stage) {
     let server = stage.serve("--retention 1500 --capacity 2");
     let [running, finished] = ["a", "b"].map(|name| server.job("background", name).task());
-    let opened = std::time::Instant::now();
+    let opened = Instant::now();
     stage.open("b");
     let result = server.result(&finished);
     result.did("b");
@@ -171,20 +174,61 @@ fn a_result_is_kept_until_it_expires(stage: Stage) {
     until("a free slot", || server.job("background", "c").code() == "OK");
 }
 
+/// Lets the task `name` end. A retry tells of that, and does not fetch the result.
+fn finish_unfetched(stage: &Stage, server: &Server, name: &str) {
+    stage.open(name);
+    until("the task to end", || server.job("background", name).data()["status"] == "completed");
+}
+
 fn a_full_store_refuses_new_work_and_drops_none(stage: Stage) {
     let server = stage.serve("--capacity 2");
     let [a, b] = ["a", "b"].map(|name| server.job("background", name).task());
     let refused = server.job("lasting", "c");
     refused.is("EXEC_BUSY").says("The tool did not run.");
-    assert!(refused.failure()["retry_after_ms"].is_u64());
+    assert_eq!(refused.failure().get("retry_after_ms"), None, "nobody knows when work will end");
     assert_eq!(server.job("background", "a").task(), a, "a retry needs no slot");
 
-    stage.open("a");
-    server.result(&a).did("a");
+    finish_unfetched(&stage, &server, "a");
     server.job("background", "c").is("EXEC_BUSY");
     server.status(&a).did("a");
     server.status(&b).is_working();
     assert_eq!(stage.count("start c"), 0);
+}
+
+fn fetched_tasks_give_way_oldest_first(stage: Stage) {
+    let server = stage.serve("--capacity 4");
+    let names = ["running", "unfetched", "older", "newer"];
+    let [running, unfetched, older, newer] = names.map(|it| server.job("background", it).task());
+    for name in &names[1..] {
+        finish_unfetched(&stage, &server, name);
+        // A store's clock counts milliseconds.
+        std::thread::sleep(Duration::from_millis(2));
+    }
+    server.result(&newer).did("newer");
+    server.result(&older).did("older");
+
+    server.job("background", "first").is_working();
+    server.status(&older).is("EXEC_NOT_FOUND");
+    server.status(&newer).did("newer");
+    server.job("background", "second").is_working();
+    server.status(&newer).is("EXEC_NOT_FOUND");
+
+    server.job("background", "third").is("EXEC_BUSY").says("get their results with task_status");
+    server.status(&running).is_working();
+    server.status(&unfetched).did("unfetched");
+    server.job("background", "third").is_working();
+}
+
+fn the_wait_for_a_slot_is_the_time_until_a_result_expires(stage: Stage) {
+    let server = stage.serve("--capacity 2");
+    server.job("background", "running").is_working();
+    let since = Instant::now();
+    finish_unfetched(&stage, &server, "a");
+    let refused = server.job("background", "b");
+    let wait = refused.is("EXEC_BUSY").failure()["retry_after_ms"].as_u64().unwrap();
+    let hour = 3_600_000;
+    let least = hour - since.elapsed().as_millis() as u64 - 1;
+    assert!((least..=hour + 1).contains(&wait), "{wait}");
 }
 
 fn a_refused_call_gives_its_slot_back(stage: Stage) {

@@ -57,7 +57,7 @@ pub(super) fn encode(record: &Record) -> Vec<(&'static str, String)> {
     let effect = match record.ran {
         Ran::ReadOnly => "read_only",
         Ran::Idempotent => "idempotent",
-        Ran::WithEffects | Ran::No => "writes",
+        Ran::WithEffects | Ran::No | Ran::NotThisTime | Ran::Unknown => "writes",
     };
     let state = if record.reply.is_some() { "ended" } else { "working" };
     let mut fields = vec![

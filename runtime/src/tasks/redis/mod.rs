@@ -1,51 +1,48 @@
 //! Tasks in Redis or Valkey. The rules are in `script.lua`; this file carries records to and from it.
 
+mod connection;
 mod format;
 mod results;
 
 use std::sync::LazyLock;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
 use base64::Engine;
 use base64::prelude::BASE64_URL_SAFE_NO_PAD as BASE64;
-use redis::aio::{ConnectionManager, ConnectionManagerConfig};
+use redis::aio::MultiplexedConnection;
 use redis::{FromRedisValue, RedisResult, Script, ScriptInvocation};
-use tokio::sync::OnceCell;
+use tokio::time::sleep;
 
+use self::connection::{Connector, TIMEOUT, Trouble};
 use self::format::Hash;
 use super::results::ResultStore;
 use super::store::{AfterDelivery, Lease, Reservation, Settings, Store, StoreFuture};
 use super::{Record, wording};
 use crate::contract::Failure;
-use crate::work::{CallIdentity, log};
-
-/// A store that takes longer than this to answer counts as down.
-const TIMEOUT: Duration = Duration::from_secs(2);
+use crate::work::CallIdentity;
 
 /// A cancel from another replica is seen within this time.
 const MAX_HEARTBEAT: Duration = Duration::from_millis(250);
 
+/// How long a replica takes at most to write to a store that has recovered, unless it must first
+/// give up a silent connection.
+const RECOVERY: Duration = Duration::from_secs(1);
+
 static SCRIPT: LazyLock<Script> = LazyLock::new(|| Script::new(include_str!("script.lua")));
 
 pub(super) struct Redis {
-    client: redis::Client,
-    connection: OnceCell<ConnectionManager>,
+    connector: Connector,
     /// What every key starts with.
     prefix: String,
     settings: Settings,
-    /// So that an outage is logged once.
-    is_down: AtomicBool,
 }
 
 impl Redis {
     pub(super) fn new(client: redis::Client, server: &str, settings: Settings) -> Self {
         Self {
-            client,
-            connection: OnceCell::new(),
+            connector: Connector::new(client),
             prefix: format!("failure-first:{{{server}}}"),
             settings,
-            is_down: AtomicBool::new(false),
         }
     }
 
@@ -57,58 +54,44 @@ impl Redis {
         record: Option<&Record>,
     ) -> Result<Hash, Failure> {
         let millis = |duration: Duration| duration.as_millis() as u64;
-        let mut script = SCRIPT.prepare_invoke();
-        script.key(format!("{}:task:{id}", self.prefix));
-        script.key(format!("{}:all", self.prefix));
-        script.arg(operation);
-        script.arg(millis(self.settings.lease));
-        script.arg(millis(self.settings.retention));
-        script.arg(millis(self.settings.join_window));
-        script.arg(self.settings.capacity);
-        script.arg(record.and_then(|record| record.join_key.as_deref()).unwrap_or_default());
-        script.arg(record.map(format::encode).unwrap_or_default());
-        self.invoke(&script).await
+        let mut has_waited = false;
+        loop {
+            let mut script = SCRIPT.prepare_invoke();
+            script.key(format!("{}:task:{id}", self.prefix));
+            script.key(format!("{}:all", self.prefix));
+            script.key(format!("{}:fetched", self.prefix));
+            script.arg(operation);
+            script.arg(millis(self.settings.lease));
+            script.arg(millis(self.settings.retention));
+            script.arg(millis(self.settings.join_window));
+            script.arg(self.settings.capacity);
+            script.arg(has_waited);
+            script.arg(record.and_then(|record| record.join_key.as_deref()).unwrap_or_default());
+            script.arg(record.map(format::encode).unwrap_or_default());
+            let answer = self.invoke(&script).await?;
+            if outcome(&answer) != Some("overdue") {
+                return Ok(answer);
+            }
+            // The store may have kept the task's replica from renewing until just now.
+            sleep(self.settings.lease.clamp(RECOVERY, RECOVERY + TIMEOUT)).await;
+            has_waited = true;
+        }
     }
 
     async fn invoke<T: FromRedisValue>(&self, script: &ScriptInvocation<'_>) -> Result<T, Failure> {
         self.request(|| async { script.invoke_async(&mut self.connection().await?).await }).await
     }
 
-    /// What `send` gets from the store, unless the store is down.
+    /// What `send` gets from the store, unless the store is down. It must be safe to repeat.
     async fn request<T, F>(&self, send: impl Fn() -> F) -> Result<T, Failure>
     where
         F: Future<Output = RedisResult<T>>,
     {
-        let answer = async {
-            // The first use of a connection that has died only starts its replacement.
-            match send().await {
-                Err(error) if error.is_io_error() => {}
-                result => return result,
-            }
-            send().await
-        };
-        let error = match tokio::time::timeout(TIMEOUT, answer).await {
-            Ok(Ok(answer)) => {
-                self.is_down.store(false, Relaxed);
-                return Ok(answer);
-            }
-            Ok(Err(error)) => error.to_string(),
-            Err(_) => "no answer".to_owned(),
-        };
-        if !self.is_down.swap(true, Relaxed) {
-            log::error(format_args!("the task store is down, so new tasks are refused: {error}"));
-        }
-        Err(wording::store_down())
+        self.connector.request(send).await
     }
 
-    async fn connection(&self) -> RedisResult<ConnectionManager> {
-        let connect = || {
-            let config = ConnectionManagerConfig::new()
-                .set_number_of_retries(0)
-                .set_response_timeout(Some(TIMEOUT));
-            ConnectionManager::new_with_config(self.client.clone(), config)
-        };
-        self.connection.get_or_try_init(connect).await.cloned()
+    async fn connection(&self) -> RedisResult<MultiplexedConnection> {
+        self.connector.connection().await
     }
 }
 
@@ -145,7 +128,15 @@ impl Store for Redis {
             let answer = self.run("reserve", &record.id, Some(record)).await?;
             Ok(match outcome(&answer) {
                 Some("new") => Reservation::New,
-                Some(_) => Reservation::Full,
+                Some("out_of_memory") => {
+                    self.connector.log(Trouble::OutOfMemory, "it has reached maxmemory");
+                    Reservation::Refused(wording::no_memory_for_tasks())
+                }
+                Some(_) => {
+                    let millis = answer.get("wait").and_then(|millis| millis.parse().ok());
+                    let wait = millis.map(Duration::from_millis);
+                    Reservation::Refused(wording::too_many_tasks(self.settings.capacity, wait))
+                }
                 None => Reservation::Joined(Box::new(to_record(&answer)?)),
             })
         })

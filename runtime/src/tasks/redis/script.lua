@@ -3,36 +3,67 @@
 -- The keys share a hash tag with the join keys.
 local task = KEYS[1]
 local all = KEYS[2] -- The set of all tasks, scored by expiry.
+local fetched = KEYS[3] -- Those of them whose reply a caller has, with the same scores.
 
 local operation = ARGV[1]
 local lease = tonumber(ARGV[2]) -- Times are in milliseconds.
 local retention = tonumber(ARGV[3])
 local join_window = tonumber(ARGV[4])
 local capacity = tonumber(ARGV[5])
-local join_key = ARGV[6] -- Empty if no retry may join the task.
-local fields = { unpack(ARGV, 7) } -- The names and values of the task, for an operation that writes.
+local has_waited = ARGV[6] == '1' -- Whether this is the second try, after the outcome 'overdue'.
+local join_key = ARGV[7] -- Empty if no retry may join the task.
+local fields = { unpack(ARGV, 8) } -- The names and values of the task, for an operation that writes.
 
 local time = redis.call('TIME')
 local now = time[1] * 1000 + math.floor(time[2] / 1000)
+
+-- Ends the score of a task whose replica can renew it in a full store, which version 0.1.0 cannot.
+local RENEWS_WHEN_FULL = '.5'
 
 local function whole(number)
   return string.format('%.0f', number)
 end
 
+-- The store checks `maxmemory` only until a script's first write, and a removal always passes.
+-- So the rest of the script may write to a full store. It fails if the store takes no writes at all.
+local function write_even_if_full()
+  redis.call('ZREM', all, '')
+end
+
+-- Whether the store refuses a command with the error `code`. The command must change nothing.
+local function refuses(code, ...)
+  local answer = redis.pcall(...)
+  return type(answer) == 'table' and answer.err ~= nil and string.find(answer.err, code) ~= nil
+end
+
+-- It must be asked before any write.
+local function is_full()
+  return refuses('OOM ', 'SET', all .. ':none', '', 'XX')
+end
+
 -- Sets when a task and its join key expire. `from` is the latest time at which the task ends.
 local function keep(key, from)
   redis.call('PEXPIREAT', key, whole(from + retention))
-  redis.call('ZADD', all, whole(from + retention), key)
+  redis.call('ZADD', all, whole(from + retention) .. RENEWS_WHEN_FULL, key)
   local join = redis.call('HGET', key, 'join')
   if join and redis.call('GET', join) == key then
     redis.call('PEXPIREAT', join, whole(from + math.min(join_window, retention)))
   end
 end
 
--- Whoever first sees that a lease has run out makes the task lost. From then on its replica is fenced off.
+-- A lease may have run out only because the store took no writes. So the task is 'overdue' first, and
+-- is lost if its replica stays silent now that the store takes them. From then on that is fenced off.
 local function read(key)
   local version, state, lease_end = unpack(redis.call('HMGET', key, 'version', 'state', 'lease'))
   if version == '1' and state == 'working' and tonumber(lease_end) < now then
+    local expiry = redis.call('ZSCORE', all, key) or ''
+    if string.sub(expiry, -#RENEWS_WHEN_FULL) ~= RENEWS_WHEN_FULL and is_full() then
+      return redis.error_reply('OOM a replica of version 0.1.0 cannot renew its task')
+    end
+    write_even_if_full()
+    if not has_waited then
+      return { 'outcome', 'overdue' }
+    end
     redis.call('HSET', key, 'state', 'lost', 'updated', whole(now))
     keep(key, now)
   end
@@ -43,31 +74,78 @@ local function write()
   redis.call('HSET', task, 'lease', whole(now + lease), unpack(fields))
 end
 
+local function remove(key)
+  redis.call('DEL', key)
+  redis.call('ZREM', all, key)
+  redis.call('ZREM', fetched, key)
+end
+
 -- Ends the joining of the task. With `forget` the task goes too, unless a retry has joined it.
-local function deliver(forget)
+local function release(forget)
   local join = redis.call('HGET', task, 'join')
   if join and redis.call('GET', join) == task then
     redis.call('DEL', join)
   end
   if forget and redis.call('HEXISTS', task, 'shared') == 0 then
-    redis.call('DEL', task)
-    redis.call('ZREM', all, task)
+    remove(task)
   end
 end
 
+-- Lets the task give way to a new one.
+local function note_fetched()
+  local expiry = redis.call('ZSCORE', all, task)
+  if expiry then
+    redis.call('ZADD', fetched, expiry, task)
+    local last_expiry = redis.call('ZRANGE', fetched, -1, -1, 'WITHSCORES')[2]
+    redis.call('PEXPIREAT', fetched, whole(math.ceil(tonumber(last_expiry))))
+  end
+end
+
+-- Drops the tasks that have expired, and then fetched ones, oldest first. True once a slot is free.
+local function make_room()
+  redis.call('ZREMRANGEBYSCORE', all, '-inf', whole(now))
+  redis.call('ZREMRANGEBYSCORE', fetched, '-inf', whole(now))
+  while redis.call('ZCARD', all) >= capacity do
+    local oldest = redis.call('ZRANGE', fetched, 0, 0)[1]
+    if not oldest then
+      return false
+    end
+    remove(oldest)
+  end
+  return true
+end
+
+-- The time until expiry frees a slot, or nil if that depends on when running work ends.
+local function time_until_room()
+  local surplus = redis.call('ZCARD', all) - capacity
+  local first = redis.call('ZRANGE', all, 0, surplus)
+  for _, key in ipairs(first) do
+    if redis.call('HGET', key, 'state') == 'working' then
+      return nil
+    end
+  end
+  local expiry = redis.call('ZRANGE', all, surplus, surplus, 'WITHSCORES')[2]
+  return expiry and math.ceil(tonumber(expiry)) - now
+end
+
 if operation == 'reserve' then
-  -- The answer to an earlier try may have been lost on the way.
+  -- The answer to an earlier try may have been lost on the way, or this one may come after its withdrawal.
   if redis.call('EXISTS', task) == 1 then
     return { 'outcome', 'new' }
   end
   local earlier = join_key ~= '' and redis.call('GET', join_key)
   if earlier and redis.call('EXISTS', earlier) == 1 then
+    local answer = read(earlier)
+    write_even_if_full()
     redis.call('HSET', earlier, 'shared', 1)
-    return read(earlier)
+    return answer
   end
-  redis.call('ZREMRANGEBYSCORE', all, '-inf', whole(now))
-  if redis.call('ZCARD', all) >= capacity then
-    return { 'outcome', 'full' }
+  if is_full() then
+    return { 'outcome', 'out_of_memory' }
+  end
+  if not make_room() then
+    local wait = time_until_room()
+    return wait and { 'outcome', 'full', 'wait', whole(wait) } or { 'outcome', 'full' }
   end
   write()
   if join_key ~= '' then
@@ -78,9 +156,15 @@ if operation == 'reserve' then
 end
 
 if operation == 'get' then
+  -- A primary that has been replaced does not have the new tasks, so it must not say that one is unknown.
+  if redis.call('EXISTS', task) == 0 and refuses('READONLY', 'ZREM', all, '') then
+    return redis.error_reply('READONLY the server is not the primary')
+  end
   return read(task)
 end
 
+-- The rest is for tasks that the store has taken.
+write_even_if_full()
 local state = redis.call('HGET', task, 'state')
 
 -- A store that has lost its data gets the task back from its replica.
@@ -104,13 +188,22 @@ if operation == 'cancel' and state == 'working' then
 end
 
 if (operation == 'deliver' or operation == 'deliver_and_forget') and state and state ~= 'working' then
-  deliver(operation == 'deliver_and_forget')
+  release(operation == 'deliver_and_forget')
+  -- A lost task stays, as its record is what fences its replica off.
+  if state == 'ended' then
+    note_fetched()
+  end
 end
 
-if operation == 'withdraw' and state then
+if operation == 'withdraw' and state ~= 'ended' then
   write()
-  keep(task, now)
-  deliver(true)
+  if state then
+    keep(task, now)
+    release(true)
+  else
+    -- The reservation may still be on its way, on a connection that was given up. It will find this.
+    redis.call('PEXPIRE', task, whole(lease))
+  end
 end
 
 return {}

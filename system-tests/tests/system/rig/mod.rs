@@ -2,6 +2,7 @@
 
 mod client;
 mod exchange;
+mod relay;
 mod reply;
 mod server;
 mod stage;
@@ -10,9 +11,11 @@ mod wire;
 
 pub use client::{Client, Pending, Revision, opening};
 pub use exchange::Exchange;
+pub use relay::Relay;
 pub use reply::Reply;
 pub use server::{Server, is_alive};
 pub use stage::Stage;
+pub use valkey::Valkey;
 
 use std::time::{Duration, Instant};
 

@@ -9,7 +9,7 @@ use redis::FromRedisValue;
 use rustix::process::{Pid, Signal, kill_process};
 use tempfile::TempDir;
 
-use super::eventually;
+use super::{eventually, until};
 
 pub struct Valkey {
     port: u16,
@@ -27,6 +27,10 @@ impl Valkey {
         })
     }
 
+    pub(super) fn port(&self) -> u16 {
+        self.port
+    }
+
     pub fn url(&self) -> String {
         format!("redis://127.0.0.1:{}", self.port)
     }
@@ -34,6 +38,32 @@ impl Valkey {
     pub fn run<T: FromRedisValue>(&self, words: &[&str]) -> T {
         let mut connection = redis::Client::open(self.url()).unwrap().get_connection().unwrap();
         redis::cmd(words[0]).arg(&words[1..]).query(&mut connection).unwrap()
+    }
+
+    pub fn set(&self, setting: &str, value: &str) {
+        self.run::<()>(&["CONFIG", "SET", setting, value]);
+    }
+
+    /// Makes it a read-only replica that keeps its data. Its primary is itself, which never syncs.
+    pub fn demote(&self) {
+        self.run::<()>(&["REPLICAOF", "127.0.0.1", &self.port.to_string()]);
+    }
+
+    /// Makes it answer writes with MISCONF, until the setting `save` is empty again.
+    pub fn fail_to_save(&self) {
+        std::fs::create_dir(self.directory.path().join("dump.rdb")).unwrap();
+        self.set("save", "3600 1");
+        self.run::<()>(&["BGSAVE"]);
+        until("the save to fail", || {
+            self.run::<String>(&["INFO", "persistence"]).contains("rdb_last_bgsave_status:err")
+        });
+    }
+
+    /// How often it has run `command`, in scripts too.
+    pub fn count_calls(&self, command: &str) -> u64 {
+        let statistics: String = self.run(&["INFO", "commandstats"]);
+        let calls = statistics.split_once(&format!("cmdstat_{command}:calls="));
+        calls.map_or(0, |(_, rest)| rest.split(',').next().unwrap().parse().unwrap())
     }
 
     /// Starts to record. The function gives every command that has been received since.
