@@ -66,17 +66,14 @@ pub(super) fn result_unreadable() -> Failure {
     )
 }
 
-/// `wait` is the time until a result expires. It is not known when running work will end.
+/// `wait` is the time until a result expires. Without one, all slots hold running work, which may
+/// end at any moment, and the wait only paces the retries.
 pub(super) fn too_many_tasks(capacity: usize, wait: Option<Duration>) -> Failure {
     let cause = format!(
         "the server is at its limit of {capacity} tasks that run or whose results nobody has fetched"
     );
     let remedy = "If you have tasks, get their results with task_status, which makes room. Or else wait, then retry.";
-    let failure = Failure::new(Code::ExecBusy, cause, remedy);
-    match wait {
-        Some(wait) => failure.retry_after(wait),
-        None => failure,
-    }
+    Failure::new(Code::ExecBusy, cause, remedy).retry_after(wait.unwrap_or(Duration::from_secs(10)))
 }
 
 #[cfg(feature = "redis")]

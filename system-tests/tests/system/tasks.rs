@@ -185,7 +185,7 @@ fn a_full_store_refuses_new_work_and_drops_none(stage: Stage) {
     let [a, b] = ["a", "b"].map(|name| server.job("background", name).task());
     let refused = server.job("lasting", "c");
     refused.is("EXEC_BUSY").says("The tool did not run.");
-    assert_eq!(refused.failure().get("retry_after_ms"), None, "nobody knows when work will end");
+    assert_eq!(refused.failure()["retry_after_ms"], 10_000);
     assert_eq!(server.job("background", "a").task(), a, "a retry needs no slot");
 
     finish_unfetched(&stage, &server, "a");
