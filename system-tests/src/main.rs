@@ -51,11 +51,18 @@ struct Options {
     /// Adds tools that let a secret out in every way.
     #[arg(long)]
     leaks: bool,
+    /// Adds tools that take large arguments.
+    #[arg(long)]
+    wide: bool,
     /// Installs a subscriber with this level.
     #[arg(long)]
     log: Option<tracing::Level>,
     #[arg(long)]
     max_running: Option<usize>,
+    #[arg(long)]
+    max_values: Option<usize>,
+    #[arg(long)]
+    stdio_buffer: Option<usize>,
     #[arg(long)]
     capacity: Option<usize>,
     #[arg(long)]
@@ -111,6 +118,11 @@ fn server(options: &Options) -> anyhow::Result<Server> {
     let mut server = Server::new("fixture", "1.0.0").with_task_store(store);
     server = options.max_running.into_iter().fold(server, Server::with_max_running);
     server = options.grace.into_iter().fold(server, Server::with_shutdown_grace);
+    server = options.max_values.into_iter().fold(server, Server::with_max_argument_values);
+    server = options.stdio_buffer.into_iter().fold(server, Server::with_max_stdio_buffer_bytes);
+    if options.wide {
+        server = server.with_tools(tools::wide::all());
+    }
     if options.wrap {
         server = server.wrapping(plain::Plain);
     }

@@ -127,6 +127,13 @@ impl Dispatcher {
         Ok(self.tasks.run(&job, admit_and_start).await?)
     }
 
+    /// Why a call does not run whose arguments a transport has refused. Find and allow come first.
+    pub(crate) fn refuse(&self, call: &Call<'_>, failure: Failure) -> NotRun {
+        let found = self.find(call);
+        let allowed = found.and_then(|it| self.allow(&call.caller, &it.tool, it.disabled));
+        allowed.err().unwrap_or(NotRun::Refused(failure))
+    }
+
     fn find(&self, call: &Call<'_>) -> Result<Found, NotRun> {
         self.catalog.find(call.tool).ok_or_else(|| self.unknown_tool(&call.caller, call.tool))
     }
@@ -198,6 +205,7 @@ impl Dispatcher {
         };
         let adjustments = Adjustments::new(
             &findings.defaults,
+            findings.unlisted_defaults,
             &findings.repairs,
             findings.unlisted_repairs,
             ReplyContext::max_bytes_of(tool.contract),

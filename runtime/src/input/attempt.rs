@@ -2,10 +2,13 @@
 
 use super::Check;
 use super::note::{Note, Problem};
+use super::room::Room;
 
 pub(super) struct Attempt<'a, T> {
     decoded: Option<T>,
     check: Check<'a>,
+    /// The room that its findings take.
+    pub(super) taken: Room,
 }
 
 impl<'a> Check<'a> {
@@ -20,15 +23,19 @@ impl<'a> Check<'a> {
         check.newtypes = self.newtypes;
         check.bytes_to_try = self.bytes_to_try;
         check.untagged_depth = self.untagged_depth;
+        check.room = self.room;
+        check.is_out_of_room = self.is_out_of_room;
         let decoded = decode(&mut check);
+        self.is_out_of_room = check.is_out_of_room;
         self.bytes_to_try = check.bytes_to_try;
-        Attempt { decoded, check }
+        Attempt { decoded, taken: self.room.less(check.room), check }
     }
 
     /// Goes on as if the attempt had been made on this check.
-    pub(super) fn adopt<T>(&mut self, Attempt { decoded, check }: Attempt<'a, T>) -> Option<T> {
-        self.absorb(check);
-        decoded
+    pub(super) fn adopt<T>(&mut self, attempt: Attempt<'a, T>) -> Option<T> {
+        self.room = self.room.less(attempt.taken);
+        self.absorb(attempt.check);
+        attempt.decoded
     }
 }
 

@@ -6,7 +6,9 @@
 use serde_json::Value;
 
 use super::note::{Found, Note, Problem, Repair};
+use super::room::{NOTE_BYTES, Room, TEXT_COPIES};
 use super::size::SizeLimits;
+use super::weight::VALUE_BYTES;
 use super::{CheckedValue, echo, wording};
 use crate::contract::text::SECRET;
 use crate::contract::wording::Unit;
@@ -14,6 +16,12 @@ use crate::contract::{Bounds, Failure, Field};
 
 /// Faults, and likewise repairs, past this many are only counted.
 const MAX_NOTES: usize = 20;
+
+/// Defaults past this many are only counted. A reply lists those that fit a fifth of it.
+const MAX_DEFAULTS: usize = 2_000;
+
+/// How many spellings of a secret are looked for, at a guess. Each is a copy.
+const SECRET_COPIES: usize = 4;
 
 /// What a server asks of the arguments of every tool.
 #[derive(Clone)]
@@ -69,6 +77,9 @@ pub struct Check<'a> {
     pub(super) last_notes: std::ops::Range<usize>,
     pub(super) faults: usize,
     pub(super) repairs: usize,
+    defaults: usize,
+    pub(super) room: Room,
+    pub(super) is_out_of_room: bool,
 }
 
 /// One part of a path.
@@ -85,6 +96,7 @@ pub(crate) struct Findings {
     pub unlisted_repairs: usize,
     /// The path and the value of each default that was applied.
     pub defaults: Vec<(String, Value)>,
+    pub unlisted_defaults: usize,
     /// The values of the `secret` fields.
     pub secrets: Vec<String>,
     /// Empty unless the check was asked to keep them.
@@ -109,6 +121,9 @@ impl<'a> Check<'a> {
             last_notes: 0..0,
             faults: 0,
             repairs: 0,
+            defaults: 0,
+            room: Room::within(rules.size),
+            is_out_of_room: false,
         }
     }
 
@@ -122,8 +137,8 @@ impl<'a> Check<'a> {
         None
     }
 
-    fn found(&self, problem: Problem) -> Found {
-        Found { problem, of_key: self.in_key, is_optional: false }
+    fn found(&self, problem: Problem) -> Box<Found> {
+        Box::new(Found { problem, of_key: self.in_key, is_optional: false })
     }
 
     pub(super) fn mismatch<T>(&mut self, expected: &'static str, value: &Value) -> Option<T> {
@@ -174,35 +189,51 @@ impl<'a> Check<'a> {
     pub(super) fn absorb(&mut self, other: Self) {
         let mut faults = self.faults;
         let mut repairs = self.repairs;
-        for (path, note) in other.notes {
-            let count = match note {
-                Note::Fault(_) => Some(&mut faults),
-                Note::Repair(_) | Note::Zero(_) => Some(&mut repairs),
-                Note::Default(_) | Note::Value { .. } => None,
+        let mut defaults = self.defaults;
+        let mut notes = other.notes;
+        notes.retain(|(_, note)| {
+            let (count, max) = match note {
+                Note::Fault(_) => (&mut faults, MAX_NOTES),
+                Note::Repair(_) | Note::Zero(_) => (&mut repairs, MAX_NOTES),
+                Note::Default(_) => (&mut defaults, MAX_DEFAULTS),
+                Note::Value { .. } => return true,
             };
-            if let Some(count) = count {
-                *count += 1;
-                if *count > MAX_NOTES {
-                    continue;
-                }
-            }
-            self.notes.push((path, note));
-        }
+            *count += 1;
+            *count <= max
+        });
+        self.notes.append(&mut notes);
         self.faults += other.faults;
         self.repairs += other.repairs;
+        self.defaults += other.defaults;
         self.secrets.extend(other.secrets);
     }
 
     pub(super) fn defaulted(&mut self, value: &Value) {
-        let shown = if self.in_secret { SECRET.into() } else { value.clone() };
-        self.note(Note::Default(shown));
+        self.defaults += 1;
+        if self.defaults <= MAX_DEFAULTS {
+            let shown = if self.in_secret { SECRET.into() } else { value.clone() };
+            self.note(Note::Default(shown));
+        }
+    }
+
+    pub(super) fn keep_secret(&mut self, secret: String) {
+        if self.reserve(SECRET_COPIES * (VALUE_BYTES + secret.len())).is_some() {
+            self.secrets.push(secret);
+        }
     }
 
     /// Notes a plain value that was accepted, if the values are being kept.
     #[inline]
     pub(super) fn keep_value(&mut self, json: impl FnOnce() -> String) {
-        if self.mode.keeps_values {
-            self.note(Note::Value { json: json(), is_secret: self.in_secret });
+        if self.mode.keeps_values && !self.is_out_of_room {
+            self.note_value(json());
+        }
+    }
+
+    fn note_value(&mut self, mut json: String) {
+        if self.reserve(NOTE_BYTES + TEXT_COPIES * json.len()).is_some() {
+            json.shrink_to_fit();
+            self.note(Note::Value { json, is_secret: self.in_secret });
         }
     }
 
@@ -244,6 +275,10 @@ impl<'a> Check<'a> {
                 index.as_str()
             }
         };
+        let added = (self.notes.len() - mark).saturating_mul(step.len() + 1);
+        if self.reserve(added.saturating_mul(TEXT_COPIES)).is_none() {
+            return;
+        }
         for (path, _) in &mut self.notes[mark..] {
             if !path.is_empty() && !path.starts_with('[') {
                 path.insert(0, '.');
@@ -263,6 +298,9 @@ impl<'a> Check<'a> {
     /// The findings or, if there was a fault, a failure with all of the faults.
     #[inline]
     pub(super) fn finish(self) -> Result<Findings, Failure> {
+        if self.is_out_of_room {
+            return Err(wording::of_arguments(Problem::TooCostly(self.rules.size.values)));
+        }
         if self.notes.is_empty() {
             return Ok(Findings { secrets: self.secrets, ..Findings::default() });
         }
@@ -275,10 +313,12 @@ impl<'a> Check<'a> {
         let mut fault_count = self.faults;
         let mut findings = Findings {
             unlisted_repairs: self.repairs.saturating_sub(MAX_NOTES),
+            unlisted_defaults: self.defaults.saturating_sub(MAX_DEFAULTS),
             secrets: self.secrets,
             ..Findings::default()
         };
-        for (path, note) in self.notes {
+        // Collected, so that the values can take over the memory of the notes.
+        let values = self.notes.into_iter().filter_map(|(path, note)| {
             match note {
                 Note::Zero(_) if self.faults == 0 => {
                     findings.repairs.push(wording::repair(&path, &Repair::ZeroLeftOut));
@@ -293,10 +333,12 @@ impl<'a> Check<'a> {
                 // A flattened value has no path, and shows in its members.
                 Note::Value { .. } if path.is_empty() => {}
                 Note::Value { json, is_secret } => {
-                    findings.values.push(CheckedValue { path, json, is_secret });
+                    return Some(CheckedValue { path, json, is_secret });
                 }
             }
-        }
+            None
+        });
+        findings.values = values.collect();
         faults.truncate(MAX_NOTES);
         match Failure::of_faults(faults, fault_count.saturating_sub(MAX_NOTES)) {
             Some(failure) => Err(failure),

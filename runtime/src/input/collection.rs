@@ -10,7 +10,8 @@ use super::check::Step;
 use super::codec::optional;
 use super::left_out::WORDS_FOR_NOTHING;
 use super::note::{Problem, Repair};
-use super::{Check, Codec, Decoder, Native, ToolInput, quoted};
+use super::quoted::{self, TooWide};
+use super::{Check, Codec, Decoder, Native, ToolInput};
 use crate::contract::wording::{Unit, expected_type};
 use crate::contract::{Bounds, Shape};
 
@@ -55,17 +56,25 @@ impl Check<'_> {
             && self.may_repair()
             && text.len() <= self.rules.size.bytes
             && text.trim_start().starts_with(opener)
-            && let Some(parsed) = quoted::parse(text)
         {
-            return self.unquoted(parsed, expected);
+            match quoted::parse(text, self.room.values) {
+                Ok(Some(parsed)) => return self.unquoted(parsed, expected),
+                Ok(None) => {}
+                Err(TooWide) => return self.too_wide(),
+            }
         }
         Some(value)
     }
 
+    pub(super) fn too_wide<T>(&mut self) -> Option<T> {
+        self.fault(|check| Problem::TooWide(check.rules.size.values))
+    }
+
     /// Accepts a value that was read from JSON text, if it is within the server's limits.
     pub(super) fn unquoted(&mut self, parsed: Value, kind: &'static str) -> Option<Value> {
-        if let Err(problem) = self.rules.size.check_at(&parsed, self.depth) {
-            return self.fault(|_| problem);
+        match self.rules.size.check_at(&parsed, self.depth) {
+            Ok(values) => self.room.values = self.room.values.saturating_sub(values),
+            Err(problem) => return self.fault(|_| problem),
         }
         self.repair(Repair::Unquoted(kind));
         Some(parsed)

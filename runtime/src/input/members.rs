@@ -2,9 +2,10 @@
 
 use serde_json::{Map, Value};
 
+use super::Fields;
 use super::names::{nearest, respelt};
 use super::note::{Problem, Repair};
-use super::{Fields, quoted};
+use super::quoted::{self, TooWide};
 use crate::contract::{ANY_KEY, Field};
 
 /// Keys that models often put around the arguments. One is removed even if it holds no known key.
@@ -90,7 +91,7 @@ impl Fields<'_, '_> {
     }
 
     /// The object inside the only key, if that key can be nothing but a wrapper.
-    fn wrapped(&self, keys: &Keys, key: &str, value: &mut Value) -> Option<Map<String, Value>> {
+    fn wrapped(&mut self, keys: &Keys, key: &str, value: &mut Value) -> Option<Map<String, Value>> {
         let is_usual = WRAPPERS.contains(&key);
         let may_be_field = keys.means_a_field(key) || (!is_usual && keys.nearest(key).is_some());
         if !self.check.may_repair() || !self.is_nothing_sent() || may_be_field {
@@ -102,8 +103,13 @@ impl Fields<'_, '_> {
         match value {
             Value::Object(inner) if is_wrapper(inner) => Some(std::mem::take(inner)),
             Value::String(text) if text.len() <= self.check.rules.size.bytes => {
-                let Value::Object(inner) = quoted::parse(text)? else { return None };
-                self.check.rules.size.check(&inner).ok()?;
+                let inner = match quoted::parse(text, self.check.room.values) {
+                    Ok(Some(Value::Object(inner))) => inner,
+                    Err(TooWide) if is_usual => return self.check.too_wide(),
+                    _ => return None,
+                };
+                let values = self.check.rules.size.check(&inner).ok()?;
+                self.check.room.values = self.check.room.values.saturating_sub(values);
                 is_wrapper(&inner).then_some(inner)
             }
             _ => None,

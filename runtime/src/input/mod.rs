@@ -19,11 +19,13 @@ mod opaque;
 mod paging;
 mod parameters;
 mod quoted;
+mod room;
 mod scalar;
 mod size;
 mod startup;
 mod untagged;
 mod values;
+mod weight;
 mod wording;
 
 pub use check::Check;
@@ -40,3 +42,5 @@ pub(crate) use parameters::{Accepted, Parameters};
 pub(crate) use startup::parameter_problems;
 pub use startup::trial;
 pub(crate) use values::{CheckedValue, call_text};
+#[cfg(any(feature = "stdio", feature = "http"))]
+pub(crate) use {size::SizeLimits, weight::Weight};

@@ -5,11 +5,12 @@ use serde_json::Value;
 use crate::contract::wording::Unit;
 use crate::contract::{Bounds, Field, OpaqueKind, Variant};
 
+/// There may be one for every value, so the rare kinds are boxed.
 pub(super) enum Note {
-    Fault(Found),
+    Fault(Box<Found>),
     Repair(Repair),
     /// A zero that was read as left out. In a call that fails anyway, it is one more fault.
-    Zero(Found),
+    Zero(Box<Found>),
     Default(Value),
     Value {
         json: String,
@@ -80,6 +81,9 @@ pub(super) enum Problem {
     },
     BadCursor,
     TooLarge(usize),
+    TooWide(usize),
+    /// The check ran out of [room](super::room), which follows from this limit on values.
+    TooCostly(usize),
     TooDeep(usize),
 }
 

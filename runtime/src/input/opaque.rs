@@ -1,6 +1,7 @@
 //! Values that serde decodes: those of a type that only it knows, and those of `deserialize_with`.
 
 use std::fmt::Display;
+use std::io::{self, Write};
 
 use schemars::JsonSchema;
 use serde::de::value::Error;
@@ -10,7 +11,9 @@ use serde_json::Value;
 use super::left_out::WORDS_FOR_NOTHING;
 use super::names::respelt;
 use super::note::{Problem, Repair};
-use super::{Check, Codec, Decoder, ToolInput, echo, quoted};
+use super::quoted::{self, TooWide};
+use super::weight::Weight;
+use super::{Check, Codec, Decoder, ToolInput, echo};
 use crate::contract::text::SECRET;
 use crate::contract::wording::Unit;
 use crate::contract::{Bounds, Choices, Format, OpaqueKind, Presence, Shape};
@@ -45,7 +48,7 @@ fn decode<T: DeserializeOwned + JsonSchema>(
     bounds: &Bounds,
     check: &mut Check<'_>,
 ) -> Option<T> {
-    let bytes = value.to_string().len();
+    let bytes = json_length(&value);
     if !bounds.contains_count(bytes) {
         let kind = kind::<T>();
         if kind.is_limited_by(bounds) {
@@ -56,48 +59,57 @@ fn decode<T: DeserializeOwned + JsonSchema>(
     let cleared = if value.is_null() { T::deserialize(Nothing::Null).ok() } else { None };
     let (value, decoded) = match cleared.map_or_else(|| T::deserialize(&value), Ok) {
         Ok(decoded) => (value, decoded),
-        Err(error) => match value.as_str().filter(|_| check.may_repair()).and_then(reread) {
-            Some((Reading::Nothing, decoded)) => {
-                check.repair(Repair::LeftOut);
-                (Value::Null, decoded)
+        Err(error) => {
+            let text = value.as_str().filter(|_| check.may_repair());
+            match text.and_then(|text| reread(text, check.room.values)) {
+                Some(Reading::Nothing(decoded)) => {
+                    check.repair(Repair::LeftOut);
+                    (Value::Null, decoded)
+                }
+                Some(Reading::Name(name, decoded)) => {
+                    check.respelt(&name);
+                    (name.into(), decoded)
+                }
+                Some(Reading::Json(parsed, decoded)) => {
+                    let kind = echo::type_name(&parsed);
+                    (check.unquoted(parsed, kind)?, decoded)
+                }
+                Some(Reading::TooWide) => return check.too_wide(),
+                None => return check.refuse(&value, &error, kind::<T>),
             }
-            Some((Reading::Name(name), decoded)) => {
-                check.respelt(&name);
-                (name.into(), decoded)
-            }
-            Some((Reading::Json(parsed), decoded)) => {
-                let kind = echo::type_name(&parsed);
-                (check.unquoted(parsed, kind)?, decoded)
-            }
-            None => return check.refuse(&value, &error, kind::<T>),
-        },
+        }
     };
     check.keep_json(value);
     Some(decoded)
 }
 
 /// Another way to take text that a type has refused.
-enum Reading {
-    Nothing,
+enum Reading<T> {
+    Nothing(T),
     /// The name of its enum that differs only in case and separators.
-    Name(String),
-    Json(Value),
+    Name(String, T),
+    Json(Value, T),
+    /// It is JSON of too many values to try.
+    TooWide,
 }
 
-fn reread<T: DeserializeOwned + JsonSchema>(text: &str) -> Option<(Reading, T)> {
+fn reread<T: DeserializeOwned + JsonSchema>(text: &str, max_values: usize) -> Option<Reading<T>> {
     if let OpaqueKind::Choices(Choices { names, .. }) = kind::<T>()
         && let Some(name) = respelt(text, names.iter().map(String::as_str))
     {
         let decoded = T::deserialize(Value::from(name)).ok()?;
-        return Some((Reading::Name(name.to_owned()), decoded));
+        return Some(Reading::Name(name.to_owned(), decoded));
     }
     if WORDS_FOR_NOTHING.contains(&text) {
         let absent = T::deserialize(Nothing::Absent).ok()?;
-        return (presence::<T>() == Presence::Optional).then_some((Reading::Nothing, absent));
+        return (presence::<T>() == Presence::Optional).then_some(Reading::Nothing(absent));
     }
-    let parsed = quoted::parse(text)?;
+    let parsed = match quoted::parse(text, max_values) {
+        Ok(parsed) => parsed?,
+        Err(TooWide) => return Some(Reading::TooWide),
+    };
     let decoded = T::deserialize(&parsed).ok()?;
-    Some((Reading::Json(parsed), decoded))
+    Some(Reading::Json(parsed, decoded))
 }
 
 impl Check<'_> {
@@ -113,13 +125,25 @@ impl Check<'_> {
         // The function would not see a repair, and could pass over a key that was said to be read.
         let mode = self.mode;
         self.mode.is_strict |= value.is_object() || value.is_array();
-        let checked = (shown.decode)(value.clone(), bounds, self);
+        let checked = self.with_copy(&value, |check, copy| (shown.decode)(copy, bounds, check));
         self.mode = mode;
         checked?;
         match read(&value) {
             Ok(decoded) => Some(decoded),
             Err(error) => self.refuse(&value, &error, || format_of(bounds)),
         }
+    }
+
+    fn with_copy<T>(
+        &mut self,
+        value: &Value,
+        decode: impl FnOnce(&mut Self, Value) -> Option<T>,
+    ) -> Option<T> {
+        let memory = Weight::of(value).memory();
+        self.reserve(memory)?;
+        let decoded = decode(self, value.clone());
+        self.room.bytes += memory;
+        decoded
     }
 
     /// For a type with serde's `from` or `try_from`.
@@ -158,12 +182,22 @@ impl Check<'_> {
     /// Notes a value that is not taken apart: as a secret if it is one, and to be kept if values are.
     pub(super) fn keep_json(&mut self, mut value: Value) {
         if self.in_secret {
-            collect_secrets(&value, &mut self.secrets);
+            self.keep_secrets_in(&value);
         }
         self.keep_value(|| {
             value.sort_all_objects();
             value.to_string()
         });
+    }
+
+    fn keep_secrets_in(&mut self, value: &Value) {
+        match value {
+            Value::String(text) => self.keep_secret(text.clone()),
+            Value::Number(number) => self.keep_secret(number.to_string()),
+            Value::Array(items) => items.iter().for_each(|item| self.keep_secrets_in(item)),
+            Value::Object(map) => map.values().for_each(|item| self.keep_secrets_in(item)),
+            Value::Bool(_) | Value::Null => {}
+        }
     }
 }
 
@@ -171,14 +205,24 @@ fn format_of(bounds: &Bounds) -> OpaqueKind {
     bounds.format.and_then(Format::named).map_or(OpaqueKind::Other, OpaqueKind::Format)
 }
 
-fn collect_secrets(value: &Value, secrets: &mut Vec<String>) {
-    match value {
-        Value::String(text) => secrets.push(text.clone()),
-        Value::Number(number) => secrets.push(number.to_string()),
-        Value::Array(items) => items.iter().for_each(|item| collect_secrets(item, secrets)),
-        Value::Object(map) => map.values().for_each(|item| collect_secrets(item, secrets)),
-        Value::Bool(_) | Value::Null => {}
+/// The length of `value` as compact JSON, which is not kept.
+fn json_length(value: &Value) -> usize {
+    struct Counter(usize);
+
+    impl Write for Counter {
+        fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+            self.0 += bytes.len();
+            Ok(bytes.len())
+        }
+
+        fn flush(&mut self) -> io::Result<()> {
+            Ok(())
+        }
     }
+
+    let mut counter = Counter(0);
+    _ = serde_json::to_writer(&mut counter, value);
+    counter.0
 }
 
 /// A deserializer that only an `Option` accepts.

@@ -6,8 +6,8 @@ use serde_json::{Map, Value};
 
 use super::check::{Findings, Mode};
 use super::note::Problem;
-use super::size::Extent;
-use super::{Check, Decoder, Fields, Injected, Rules, paging};
+use super::weight::Weight;
+use super::{Check, Decoder, Fields, Injected, Rules, paging, size};
 use crate::contract::{Contract, Failure, Field, Paging, Window};
 
 /// What clients add to a tool without parameters, for providers that refuse an empty schema.
@@ -18,7 +18,7 @@ pub(crate) struct Parameters {
     /// The declared parameters, then those of paging.
     pub fields: Vec<Field>,
     /// The most that valid arguments can take, if the bounds tell.
-    extent: Option<Extent>,
+    extent: Option<Weight>,
     pub has_secrets: bool,
 }
 
@@ -42,7 +42,7 @@ impl Parameters {
         fields.extend(paging::parameters(contract));
         let mut has_secrets = false;
         Field::walk(&fields, &mut |field| has_secrets |= field.secret);
-        Self { contract, extent: Extent::of_parameters(&fields), fields, has_secrets }
+        Self { contract, extent: size::extent(&fields), fields, has_secrets }
     }
 
     /// Checks `arguments` while `adapter` decodes them. The failure names every fault.
@@ -95,10 +95,11 @@ impl Parameters {
             members.retain(|key, _| !DUMMY_KEYS.contains(&key.as_str()));
         }
         // Most tools' own bounds are tighter, and refuse sooner than a walk of the arguments would.
-        if !limits.covers(self.extent)
-            && let Err(problem) = limits.check(&members)
-        {
-            return check.fault(|_| problem);
+        if !limits.covers(self.extent) {
+            match limits.check(&members) {
+                Ok(values) => check.room.values = limits.values.saturating_sub(values),
+                Err(problem) => return check.fault(|_| problem),
+            }
         }
         Some(members)
     }

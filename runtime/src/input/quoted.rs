@@ -2,27 +2,46 @@
 
 use std::str::Chars;
 
+use serde::de::IgnoredAny;
 use serde_json::Value;
 
-/// The value that `text` spells out, if it does.
-pub(super) fn parse(text: &str) -> Option<Value> {
-    serde_json::from_str(text).ok().or_else(|| serde_json::from_str(&python_to_json(text)?).ok())
+use super::weight::Weight;
+
+/// The text spells out more values than there is room for.
+#[derive(Debug, PartialEq)]
+pub(super) struct TooWide;
+
+/// The value that `text` spells out, if it does. It is weighed before it is built.
+pub(super) fn parse(text: &str, max_values: usize) -> Result<Option<Value>, TooWide> {
+    let is_json = |json: &[u8]| serde_json::from_slice::<IgnoredAny>(json).is_ok();
+    let rewritten;
+    let json = if is_json(text.as_bytes()) {
+        text.as_bytes()
+    } else {
+        rewritten = python_to_json(text).filter(|json| is_json(json));
+        let Some(json) = &rewritten else { return Ok(None) };
+        json
+    };
+    if Weight::of_json(json).values > max_values {
+        return Err(TooWide);
+    }
+    Ok(serde_json::from_slice(json).ok())
 }
 
 /// Rewrites Python's strings, `True`, `False` and `None`. The JSON parser judges the rest.
-fn python_to_json(python: &str) -> Option<String> {
+fn python_to_json(python: &str) -> Option<Vec<u8>> {
     if !python.trim_start().starts_with(['[', '{']) {
         return None;
     }
-    let mut json = String::with_capacity(python.len());
+    let mut json = Vec::with_capacity(python.len());
     let mut rest = python.chars();
     while let Some(character) = rest.next() {
         match character {
-            '\'' | '"' => json.push_str(&Value::from(string(&mut rest, character)?).to_string()),
-            'T' => json.push_str(skip(&mut rest, "rue").then_some("true")?),
-            'F' => json.push_str(skip(&mut rest, "alse").then_some("false")?),
-            'N' => json.push_str(skip(&mut rest, "one").then_some("null")?),
-            other => json.push(other),
+            '\'' | '"' => serde_json::to_writer(&mut json, &string(&mut rest, character)?).ok()?,
+            'T' => json.extend(skip(&mut rest, "rue").then_some(b"true")?),
+            'F' => json.extend(skip(&mut rest, "alse").then_some(b"false")?),
+            'N' => json.extend(skip(&mut rest, "one").then_some(b"null")?),
+            other => json.push(u8::try_from(other).ok()?),
         }
     }
     Some(json)
@@ -69,13 +88,13 @@ mod tests {
     fn what_python_prints_is_read() {
         let printed = r#"{'a': [True, False, None, -1.5], "it's": 'say "None"\n\x41\u00e9\''}"#;
         let expected = json!({"a": [true, false, null, -1.5], "it's": "say \"None\"\nAé'"});
-        assert_eq!(parse(printed), Some(expected));
+        assert_eq!(parse(printed, 100), Ok(Some(expected)));
     }
 
     #[test]
     fn nothing_is_guessed() {
         for text in ["[a, b]", "['a' 'b']", "['it's']", r"['C:\dir']", "['a'", "[Nine]", "'a'"] {
-            assert_eq!(parse(text), None, "{text}");
+            assert_eq!(parse(text, 100), Ok(None), "{text}");
         }
     }
 }

@@ -81,7 +81,7 @@ impl Check<'_> {
             });
         }
         if self.in_secret {
-            self.secrets.push(number.to_json().to_string());
+            self.keep_secret(number.to_json().to_string());
         }
         self.keep_value(|| number.to_json().to_string());
         Some(number)
@@ -114,9 +114,9 @@ impl Check<'_> {
             });
         }
         if self.in_secret {
-            self.secrets.push(text.clone());
+            self.keep_secret(text.clone());
         }
-        self.keep_value(|| Value::from(text.as_str()).to_string());
+        self.keep_value(|| serde_json::to_string(&text).unwrap_or_default());
         Some(text)
     }
 }

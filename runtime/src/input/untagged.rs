@@ -4,7 +4,8 @@ use serde_json::Value;
 
 use super::derived::Build;
 use super::note::Problem;
-use super::{Check, ToolInput, echo, size};
+use super::weight::Weight;
+use super::{Check, ToolInput, echo};
 use crate::contract::wording::expected_type;
 use crate::contract::{ANY_KEY, Derived, Field, Form, Layout, Shape, Variant};
 
@@ -23,11 +24,11 @@ impl Check<'_> {
         {
             return self.untagged_variant(index, value, build);
         }
-        let bytes = size::measure(&value);
+        let weight = Weight::of(&value);
         let is_outermost = self.bytes_to_try.is_none();
-        self.bytes_to_try.get_or_insert(bytes.saturating_mul(MAX_READINGS) + SPARE_BYTES);
+        self.bytes_to_try.get_or_insert(weight.bytes.saturating_mul(MAX_READINGS) + SPARE_BYTES);
         let outer_depth = self.untagged_depth.replace(self.depth);
-        let decoded = self.try_variants(&value, bytes, build);
+        let decoded = self.try_variants(&value, weight, build);
         self.untagged_depth = outer_depth;
         if is_outermost {
             self.bytes_to_try = None;
@@ -38,20 +39,36 @@ impl Check<'_> {
     fn try_variants<T: ToolInput>(
         &mut self,
         value: &Value,
-        bytes: usize,
+        weight: Weight,
         build: Build<T>,
     ) -> Option<T> {
+        let room = self.room;
         let mut attempts = Vec::new();
         for index in 0..T::VARIANTS.len() {
-            self.bytes_to_try = self.bytes_to_try.map(|left| left.saturating_sub(bytes));
+            self.bytes_to_try = self.bytes_to_try.map(|left| left.saturating_sub(weight.bytes));
+            self.reserve(weight.memory())?;
             let attempt = (self.bytes_to_try != Some(0))
                 .then(|| self.attempt(|check| check.untagged_variant(index, value.clone(), build)));
             match attempt.filter(|_| self.bytes_to_try != Some(0)) {
-                Some(attempt) if attempt.is_exact() => return self.adopt(attempt),
-                Some(attempt) => attempts.push(attempt),
-                None => return self.fault(|_| Problem::TooManyReadings),
+                Some(attempt) if attempt.is_exact() => {
+                    self.room = room;
+                    return self.adopt(attempt);
+                }
+                Some(attempt) => {
+                    // Only an attempt that has built something still holds its copy.
+                    if !attempt.is_valid() {
+                        self.room.bytes += weight.memory();
+                    }
+                    self.reserve(attempt.taken.bytes)?;
+                    attempts.push(attempt);
+                }
+                None => {
+                    self.room = room;
+                    return self.fault(|_| Problem::TooManyReadings);
+                }
             }
         }
+        self.room = room;
 
         // Without a reading, the faults to show are those of the variant that came nearest.
         if attempts.iter().any(|attempt| attempt.is_valid()) {

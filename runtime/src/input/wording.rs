@@ -2,6 +2,7 @@
 
 use super::check::Mode;
 use super::note::{Found, Problem, Repair};
+use super::weight::{KEY, LIST, OBJECT};
 use crate::contract::text::{one_line, sentence};
 use crate::contract::wording::{Unit, expected_type, like, limits, range};
 use crate::contract::{
@@ -40,6 +41,13 @@ pub(super) fn fault(path: &str, found: &Found, mode: Mode) -> Fault {
     let subject = if found.of_key { "the key of field" } else { "field" };
     let message = format!("{subject} '{path}' {what}");
     Fault { code, field: Some(path.into_owned()), message, fix }
+}
+
+/// For a problem with the arguments as a whole.
+pub(super) fn of_arguments(problem: Problem) -> Failure {
+    let found = Found { problem, of_key: false, is_optional: false };
+    let Fault { code, message, fix, .. } = fault("", &found, Mode::default());
+    Failure::new(code, message, fix)
 }
 
 /// The code of a problem, what is wrong, and the fix.
@@ -136,6 +144,21 @@ fn explain(path: &str, problem: &Problem) -> (Code, String, String) {
         Problem::TooLarge(bytes) => (
             ParamOutOfRange,
             format!("went past this server's limit of {bytes} bytes"),
+            "Retry with less data, in several calls if need be.".into(),
+        ),
+        Problem::TooWide(values) => (
+            ParamOutOfRange,
+            format!(
+                "went past this server's limit of {values} values (a key counts as {KEY}, a list \
+                 as {LIST} and an object as {OBJECT})"
+            ),
+            "Retry with fewer items, in several calls if need be.".into(),
+        ),
+        Problem::TooCostly(values) => (
+            ParamOutOfRange,
+            format!(
+                "would take more memory to check than this server's limit of {values} values allows"
+            ),
             "Retry with less data, in several calls if need be.".into(),
         ),
         Problem::TooDeep(levels) => (

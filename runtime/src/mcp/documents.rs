@@ -11,12 +11,16 @@ use rmcp::model::{
 };
 
 use super::convert::{catch_panic, protocol_error, redacted};
-use super::wrapped::{Wrapped, is_first_page};
+use super::wrapped::{Handler, Wrapped, is_first_page};
 use super::{McpResult, RequestContext, wording};
 use crate::call::{Registry, unknown_name};
 use crate::contract::Failure;
+use crate::contract::text::one_line;
 use crate::output::details;
 use crate::sync::read;
+
+/// How much of an unknown URI an error repeats.
+const MAX_URI: usize = 2_000;
 
 pub(super) struct Documents {
     pub prompts: RwLock<Registry<Prompt>>,
@@ -79,6 +83,7 @@ impl Documents {
         context: RequestContext,
     ) -> McpResult<ListPromptsResult> {
         let is_first_page = is_first_page(page.as_ref());
+        self.check_cursor(page.as_ref(), wrapped, wrapped.with_prompts())?;
         let mut list = if wrapped.with_prompts().is_none() && self.has_handle() {
             ListPromptsResult::with_all_items(Vec::new())
         } else {
@@ -123,6 +128,7 @@ impl Documents {
         context: RequestContext,
     ) -> McpResult<ListResourcesResult> {
         let is_first_page = is_first_page(page.as_ref());
+        self.check_cursor(page.as_ref(), wrapped, wrapped.with_resources())?;
         let mut list = if self.has_the_only_resources(wrapped) {
             ListResourcesResult::with_all_items(Vec::new())
         } else {
@@ -142,6 +148,7 @@ impl Documents {
         page: Option<PaginatedRequestParams>,
         context: RequestContext,
     ) -> McpResult<ListResourceTemplatesResult> {
+        self.check_cursor(page.as_ref(), wrapped, wrapped.with_resources())?;
         if self.has_the_only_resources(wrapped) {
             return Ok(ListResourceTemplatesResult::with_all_items(Vec::new()));
         }
@@ -159,13 +166,24 @@ impl Documents {
             return resource.read(uri, ()).await.map(Into::into);
         }
         let Some(handler) = wrapped.with_resources() else {
-            let data = serde_json::json!({"uri": uri});
+            let data = serde_json::json!({"uri": one_line(uri, MAX_URI)});
             return Err(ErrorData::resource_not_found(
                 unknown_name("resource", uri, None),
                 Some(data),
             ));
         };
         handler.read_resource(request, context).await
+    }
+
+    /// A list that no wrapped handler is asked for is one page, so no cursor is one that we gave.
+    fn check_cursor(
+        &self,
+        page: Option<&PaginatedRequestParams>,
+        wrapped: &Wrapped,
+        declaring: Option<&dyn Handler>,
+    ) -> McpResult<()> {
+        let is_asked = declaring.is_some() || (wrapped.is_some() && !self.has_handle());
+        if is_asked || is_first_page(page) { Ok(()) } else { Err(wording::bad_cursor()) }
     }
 
     /// Whether we declare the capability and the wrapped handler does not, so that it must not be asked.

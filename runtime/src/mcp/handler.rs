@@ -9,7 +9,7 @@ use rmcp::service::SubscriptionContext;
 
 use super::convert::{self, catch_panic, protocol_error};
 use super::wrapped::{NotificationContext, passed_on};
-use super::{McpResult, RequestContext, Server, native_tasks, notify, tools};
+use super::{McpResult, RequestContext, Server, custom, native_tasks, notify, tools};
 use crate::work::log;
 
 macro_rules! pass_on {
@@ -159,6 +159,14 @@ impl ServerHandler for Server {
         context: RequestContext,
     ) -> McpResult<()> {
         native_tasks::cancel(self, request, context).await
+    }
+
+    async fn on_custom_request(
+        &self,
+        request: CustomRequest,
+        context: RequestContext,
+    ) -> McpResult<CustomResult> {
+        custom::request(&self.wrapped, request, context).await
     }
 }
 

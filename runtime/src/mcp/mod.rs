@@ -3,6 +3,7 @@
 
 mod connection;
 mod convert;
+mod custom;
 mod documents;
 mod error_data;
 mod extractors;
@@ -10,6 +11,9 @@ mod handle;
 mod handler;
 #[cfg(feature = "http")]
 mod http;
+mod limits;
+#[cfg(any(feature = "stdio", feature = "http"))]
+mod message;
 mod native_tasks;
 mod notify;
 mod outputs;

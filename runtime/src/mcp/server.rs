@@ -52,6 +52,8 @@ pub(super) struct Settings {
     /// False for tools in another server's router, which would not pass `tasks/get` on.
     pub has_native_tasks: bool,
     pub shutdown_grace: Duration,
+    #[cfg(feature = "stdio")]
+    pub max_stdio_buffer_bytes: usize,
     #[cfg(feature = "http")]
     pub http: super::Http,
 }
@@ -70,6 +72,8 @@ impl Server {
             caller: Caller::default(),
             has_native_tasks: true,
             shutdown_grace: Duration::from_secs(3),
+            #[cfg(feature = "stdio")]
+            max_stdio_buffer_bytes: 16 << 20,
             #[cfg(feature = "http")]
             http: super::Http::default(),
         };

@@ -12,7 +12,7 @@ use super::connection::{Connection, caller_of, input_required};
 use super::revision::Revision;
 use super::sent_arguments::SentArguments;
 use super::wrapped::{Handler, find_tool, is_first_page};
-use super::{McpResult, RequestContext, Server, convert, native_tasks};
+use super::{McpResult, RequestContext, Server, convert, native_tasks, wording};
 use crate::call::{Call, NotRun, Permission, ToolInfo, confirm_unchecked};
 use crate::contract::Effect;
 use crate::output::{Ran, Reply};
@@ -36,7 +36,8 @@ pub(super) async fn list(
     let is_first_page = is_first_page(page.as_ref());
     let mut list = match server.wrapped.with_tools() {
         Some(handler) => handler.list_tools(page, context).await?,
-        None => ListToolsResult::with_all_items(Vec::new()),
+        None if is_first_page => ListToolsResult::with_all_items(Vec::new()),
+        None => return Err(wording::bad_cursor()),
     };
     list.tools.retain(|tool| {
         let info = ToolInfo::foreign(&tool.name, convert::effect_of(tool));
@@ -101,9 +102,10 @@ async fn route(
     }
     let arguments = match sent {
         Some(SentArguments(sent)) => sent,
-        None => request.arguments.take().into(),
+        None => Ok(request.arguments.take().into()),
     };
     let call = to_call(server, &request, context);
+    let arguments = arguments.map_err(|failure| server.dispatcher.refuse(&call, failure))?;
     server.dispatcher.call(&call, arguments).await.map(Answered::Ours)
 }
 
@@ -126,7 +128,7 @@ async fn call_wrapped(
     };
     let permission = dispatcher.allow_foreign(&caller, &request.name, effect)?;
     if let Some(sent) = sent {
-        sent.check_for_wrapped(request.arguments.as_ref())?;
+        request.arguments = sent.for_wrapped()?;
     }
     if permission == Permission::NeedsConfirmation {
         let call = to_call(server, &request, context.clone());

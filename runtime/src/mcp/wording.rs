@@ -1,5 +1,7 @@
 //! What is said when a request, or a question to the user, comes to nothing.
 
+use rmcp::model::ErrorData;
+
 use crate::contract::{Code, Failure};
 
 pub(super) fn not_confirmed() -> Failure {
@@ -23,11 +25,15 @@ pub(super) fn confirmation_timed_out() -> Failure {
     )
 }
 
-#[cfg(feature = "stdio")]
-pub(super) fn unreadable_request(max_bytes: usize) -> String {
+pub(super) fn bad_cursor() -> ErrorData {
+    let message = "The cursor is not one that this server gave. List again without a cursor.";
+    ErrorData::invalid_params(message, None)
+}
+
+pub(super) fn bad_params(method: &str) -> String {
     format!(
-        "The request is not valid JSON-RPC, nests too deep, or is longer than {max_bytes} bytes. \
-         Nothing was run. Retry with smaller, flatter arguments."
+        "The params of {method} lack a member, or have one of the wrong type. Nothing was run. \
+         Send them as the protocol specifies."
     )
 }
 

@@ -23,7 +23,6 @@ macro_rules! passed_on {
             set_level(request: SetLevelRequestParams, context: RequestContext) -> McpResult<()>;
             subscribe(request: SubscribeRequestParams, context: RequestContext) -> McpResult<()>;
             unsubscribe(request: UnsubscribeRequestParams, context: RequestContext) -> McpResult<()>;
-            on_custom_request(request: CustomRequest, context: RequestContext) -> McpResult<CustomResult>;
             list_skills(page: Option<PaginatedRequestParams>, context: RequestContext) -> McpResult<ListSkillsResult>;
             get_skill(request: GetSkillRequestParams, context: RequestContext) -> McpResult<GetSkillResult>;
             read_resource_directory(request: ReadResourceDirectoryRequestParams, context: RequestContext)
@@ -56,6 +55,7 @@ macro_rules! shared {
             get_task(request: GetTaskParams, context: RequestContext) -> McpResult<GetTaskResult>;
             update_task(request: UpdateTaskParams, context: RequestContext) -> McpResult<()>;
             cancel_task(request: CancelTaskParams, context: RequestContext) -> McpResult<()>;
+            on_custom_request(request: CustomRequest, context: RequestContext) -> McpResult<CustomResult>;
         }
     };
 }

@@ -18,6 +18,7 @@ impl Adjustments {
     /// fifth of a reply of `max_bytes`.
     pub(crate) fn new(
         defaults: &[(String, Value)],
+        unlisted_defaults: usize,
         repairs: &[String],
         unlisted_repairs: usize,
         max_bytes: usize,
@@ -27,7 +28,7 @@ impl Adjustments {
         let mut used = 0;
         if !defaults.is_empty() {
             let room = if repairs.is_empty() { room } else { room / 2 };
-            let json = defaults_within(defaults, room);
+            let json = defaults_within(defaults, unlisted_defaults, room);
             used = r#","defaults":"#.len() + json.size();
             adjustments.defaults = Some(json);
         }
@@ -39,10 +40,10 @@ impl Adjustments {
     }
 }
 
-fn defaults_within(defaults: &[(String, Value)], room: usize) -> JsonText {
+fn defaults_within(defaults: &[(String, Value)], unlisted: usize, room: usize) -> JsonText {
     let member = |name: &str, value: &Value| format!("{}:{value}", JsonText::of(name).as_str());
     let mut kept = first_within(defaults.iter().map(|(path, value)| member(path, value)), room);
-    let left_out = defaults.len() - kept.len();
+    let left_out = defaults.len() + unlisted - kept.len();
     if left_out > 0 {
         kept.push(member("...", &and_more(left_out).into()));
     }
@@ -77,7 +78,7 @@ mod tests {
     fn what_does_not_fit_is_counted() {
         let defaults = ["first", "second", "third"].map(|path| (path.to_owned(), Value::from(1)));
         let repairs = ["One.", "A sentence that is too long."].map(str::to_owned);
-        let adjustments = Adjustments::new(&defaults, &repairs, 5, 220);
+        let adjustments = Adjustments::new(&defaults, 0, &repairs, 5, 220);
         let expected = r#"{"first":1,"second":1,"...":"and 1 more"}"#;
         assert_eq!(adjustments.defaults.unwrap().as_str(), expected);
         assert_eq!(adjustments.repaired.unwrap().as_str(), r#"["One.","and 6 more"]"#);

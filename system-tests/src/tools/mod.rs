@@ -10,6 +10,7 @@ mod races;
 pub mod shapes;
 pub mod stored;
 mod streams;
+pub mod wide;
 
 use failure_first::prelude::*;
 

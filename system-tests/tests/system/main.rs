@@ -7,12 +7,14 @@
 #[macro_use]
 mod rig;
 
+mod backpressure;
 mod cut_short;
 mod details;
 mod http;
 mod joins;
 mod kept_results;
 mod logging;
+mod malformed;
 mod native_tasks;
 mod outside_crate;
 mod plain;
@@ -31,3 +33,4 @@ mod shutdown;
 mod stdio;
 mod stopping;
 mod tasks;
+mod wide;

@@ -121,7 +121,7 @@ fn a_line_that_cannot_be_read_is_answered_and_the_session_goes_on() {
     let input = session([
         call(1, "patient", nested(100_000)),
         call(2, "patient", "{'name': oops}"),
-        "no message at all".to_owned(),
+        r#"{"method":"no message at all"}"#.to_owned(),
         call(3, "patient", nested(40)),
         format!("\u{feff}{}\r", call(4, "patient", json!({"name": "a"}))),
         call(5, "patient", &long),
@@ -129,8 +129,9 @@ fn a_line_that_cannot_be_read_is_answered_and_the_session_goes_on() {
         call(7, "patient", &long),
     ]);
     let (responses, log) = feed(&stage, Streams::Pipes, &input);
-    for error in [1, 2, 5, 7].map(|id| &responses[&id]["error"]) {
-        assert_eq!(error["code"], -32600);
+    for (id, code) in [(1, -32600), (2, -32700), (5, -32600), (7, -32600)] {
+        let error = &responses[&id]["error"];
+        assert_eq!(error["code"], code);
         assert!(error["message"].as_str().unwrap().contains("Nothing was run"), "{error}");
     }
     Reply::of(responses[&3].clone()).says("Stage: validation. The tool did not run.");

@@ -10,7 +10,7 @@ use std::net::IpAddr;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use axum::middleware::{from_fn_with_state, map_request_with_state};
+use axum::middleware::from_fn_with_state;
 use axum::serve::ListenerExt;
 use rmcp::transport::streamable_http_server::session::local::LocalSessionManager;
 use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};
@@ -128,6 +128,7 @@ fn router<S: Clone + Send + Sync + 'static>(
         .with_legacy_session_mode(!http.is_stateless)
         .with_json_response(true)
         .with_cancellation_token(streams.clone());
+    let for_bodies = (server.clone(), max_body);
     let server = server.clone();
     let ending = OnceLock::new();
     let factory = move || {
@@ -142,7 +143,7 @@ fn router<S: Clone + Send + Sync + 'static>(
         StreamableHttpService::new(factory, Arc::<LocalSessionManager>::default(), config);
     axum::Router::new()
         .route_service(path, service)
-        .route_layer(map_request_with_state(max_body, arguments::set_aside))
+        .route_layer(from_fn_with_state(for_bodies, arguments::set_aside))
         .route_layer(from_fn_with_state(Seal::default(), sessions::bind))
 }
 

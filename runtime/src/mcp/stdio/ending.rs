@@ -1,12 +1,10 @@
-//! When to tell rmcp that the input has ended.
+//! When to tell the server, and then rmcp, that the input has ended.
 //!
 //! From then on, rmcp waits five seconds for replies and drops the rest. So that a longer grace
 //! period holds, it is told only when every request is answered, or when that wait covers what is left.
 
-use std::collections::HashSet;
 use std::time::Duration;
 
-use rmcp::model::{ClientJsonRpcMessage, ClientNotification, RequestId, ServerJsonRpcMessage};
 use tokio::time::{Instant, sleep};
 use tokio_util::sync::CancellationToken;
 
@@ -18,48 +16,28 @@ pub(super) struct Ending {
     input_ended: CancellationToken,
     since: Option<Instant>,
     uncovered: Duration,
-    /// Kept only if some of the grace period is uncovered.
-    unanswered: Option<HashSet<RequestId>>,
 }
 
 impl Ending {
     pub(super) fn new(input_ended: CancellationToken, grace: Duration) -> Self {
-        let unanswered = (grace > COVERED).then(HashSet::new);
-        Self { input_ended, since: None, uncovered: grace.saturating_sub(COVERED), unanswered }
+        Self { input_ended, since: None, uncovered: grace.saturating_sub(COVERED) }
     }
 
-    pub(super) fn note_received(&mut self, message: &ClientJsonRpcMessage) {
-        let Some(unanswered) = &mut self.unanswered else { return };
-        match message {
-            ClientJsonRpcMessage::Request(request) => _ = unanswered.insert(request.id.clone()),
-            ClientJsonRpcMessage::Notification(notice) => {
-                if let ClientNotification::CancelledNotification(cancel) = &notice.notification
-                    && let Some(id) = &cancel.params.request_id
-                {
-                    unanswered.remove(id);
-                }
-            }
-            _ => {}
-        }
+    pub(super) fn has_begun(&self) -> bool {
+        self.since.is_some()
     }
 
-    pub(super) fn note_sent(&mut self, message: &ServerJsonRpcMessage) {
-        let id = match message {
-            ServerJsonRpcMessage::Response(response) => Some(&response.id),
-            ServerJsonRpcMessage::Error(error) => error.id.as_ref(),
-            _ => None,
-        };
-        if let Some((unanswered, id)) = self.unanswered.as_mut().zip(id) {
-            unanswered.remove(id);
-        }
-    }
-
-    /// Begins the grace period. rmcp drops this future to send a reply, and then asks again.
-    pub(super) async fn wait(&mut self) {
+    /// Begins the grace period, and says when that was.
+    pub(super) fn begin(&mut self) -> Instant {
         self.input_ended.cancel();
-        let since = *self.since.get_or_insert_with(Instant::now);
-        if self.unanswered.as_ref().is_some_and(|ids| !ids.is_empty()) {
-            sleep(self.uncovered.saturating_sub(since.elapsed())).await;
+        *self.since.get_or_insert_with(Instant::now)
+    }
+
+    /// Waits until rmcp may be told. rmcp drops this future to send a reply, and then asks again.
+    pub(super) async fn wait(&mut self, unanswered: usize) {
+        let left = self.uncovered.saturating_sub(self.begin().elapsed());
+        if unanswered > 0 && !left.is_zero() {
+            sleep(left).await;
         }
     }
 }

@@ -1,194 +1,224 @@
-//! One JSON-RPC message on each line.
+//! The transport: one JSON-RPC message on each line.
 //!
-//! rmcp's own transport drops a request that it cannot parse, one that nests too deep for example,
-//! and its caller waits for ever. This one answers it. It also reads `tools/call` straight into
-//! rmcp's type, without trying every other kind of message first.
+//! rmcp's own drops a request that it cannot parse, one that nests too deep for example, and its
+//! caller waits for ever. It also takes every request that comes, whether or not replies are read.
+//! This one answers every request, and gives rmcp one only while there is room for it.
 
 use std::io;
 use std::sync::Arc;
 
 use rmcp::RoleServer;
 use rmcp::model::{
-    CallToolRequest, CallToolRequestMethod, CallToolRequestParams, ClientJsonRpcMessage,
-    ClientRequest, ErrorData, GetExtensions, JsonRpcVersion2_0, RequestId, ServerJsonRpcMessage,
+    ClientJsonRpcMessage, ClientNotification, ErrorCode, ErrorData, RequestId, ServerJsonRpcMessage,
 };
 use rmcp::transport::Transport;
-use serde::Deserialize;
-use tokio::io::{AsyncBufReadExt, BufReader};
+use tokio::task::coop::consume_budget;
+use tokio::time::Instant;
 
-use super::BUFFER;
+use super::backlog::Backlog;
 use super::ending::Ending;
-use super::guard::{Input, Output};
+use super::guard::Input;
+use super::in_flight::InFlight;
 use super::outbox::Outbox;
-use super::request_id::IdFinder;
-use super::verbatim::Verbatim;
-use crate::mcp::sent_arguments::SentArguments;
-use crate::mcp::wording;
-use crate::work::{STOP_GRACE, log};
+use super::parse::{Parsed, parse};
+use super::reader::{Line, Reader};
+use crate::mcp::Server;
+use crate::mcp::message::{Kind, Refusal, SHORT, error_response, shorten};
+use crate::work::log;
 
-/// The lowest limit on the length of a line, however small the limit on arguments. A line can also
-/// hold the answer to a request of ours.
-const MIN_MAX_LINE: usize = 16 << 20;
+/// How many requests may be in flight beside the running calls: those that wait for a task or for
+/// the user, subscriptions, and calls that are about to be told that the server is busy.
+const SPARE_REQUESTS: usize = 256;
 
 pub(super) struct Lines {
-    input: BufReader<Input>,
-    line: Vec<u8>,
-    max_line: usize,
-    /// Set while a line that is too long is being passed over.
-    overlong: Option<IdFinder>,
-    ending: Ending,
+    server: Server,
+    reader: Reader,
+    /// When the end of the input was read. Lines from before it may still be in the backlog.
+    ended_at: Option<Instant>,
+    backlog: Backlog,
+    in_flight: InFlight,
     outbox: Arc<Outbox>,
-}
-
-/// A `tools/call` request, and no other message.
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct ToolCall {
-    #[serde(rename = "jsonrpc")]
-    _version: JsonRpcVersion2_0,
-    #[serde(rename = "method")]
-    _method: CallToolRequestMethod,
-    id: RequestId,
-    params: CallToolRequestParams,
+    ending: Ending,
 }
 
 impl Lines {
-    pub(super) fn new(input: Input, output: Output, max_arguments: usize, ending: Ending) -> Self {
+    pub(super) fn new(server: Server, input: Input, outbox: Arc<Outbox>, ending: Ending) -> Self {
         Self {
-            input: BufReader::with_capacity(BUFFER, input),
-            line: Vec::new(),
-            // Escapes can make arguments several times as long on the wire.
-            max_line: max_arguments.saturating_mul(4).max(MIN_MAX_LINE),
-            overlong: None,
+            reader: Reader::new(input, server.dispatcher.argument_rules.size.bytes),
+            server,
+            ended_at: None,
+            backlog: Backlog::default(),
+            in_flight: InFlight::default(),
+            outbox,
             ending,
-            outbox: Arc::new(Outbox::new(output)),
         }
     }
 
-    /// `false` at the end of the input. It can be dropped and called again without losing bytes.
-    async fn read_line(&mut self) -> bool {
-        loop {
-            let Ok(available @ [_, ..]) = self.input.fill_buf().await else {
-                return !self.line.is_empty() || self.overlong.is_some();
-            };
-            let end = memchr::memchr(b'\n', available);
-            let piece = &available[..end.map_or(available.len(), |end| end + 1)];
-            if self.overlong.is_some() || self.line.len() + piece.len() > self.max_line {
-                let finder = self.overlong.get_or_insert_default();
-                finder.feed(&std::mem::take(&mut self.line));
-                finder.feed(piece);
-            } else {
-                self.line.extend_from_slice(piece);
+    fn max_bytes(&self) -> usize {
+        self.server.settings.max_stdio_buffer_bytes
+    }
+
+    fn may_begin(&self, line: &Line) -> bool {
+        let max_count = self.server.dispatcher.concurrency.max.saturating_add(SPARE_REQUESTS);
+        self.in_flight.count() < max_count
+            && (line.kept_bytes() <= SHORT || self.in_flight.memory() <= self.max_bytes())
+    }
+
+    /// Waits for the next thing to happen. That may give a message for rmcp.
+    async fn step(&mut self) -> Option<ClientJsonRpcMessage> {
+        let is_output_full = self.outbox.is_full();
+        let Some(first) = self.backlog.first() else {
+            let line = self.reader.next().await;
+            return self.arrived(line);
+        };
+        if !is_output_full && self.may_begin(first) {
+            let line = self.backlog.pop()?;
+            return self.serve(line);
+        }
+        let may_read = self.ended_at.is_none() && self.backlog.bytes() <= self.max_bytes();
+        let is_ending = self.ended_at.is_some() && !self.ending.has_begun();
+        let since = self.ended_at.unwrap_or_else(Instant::now);
+        tokio::select! {
+            line = self.reader.next(), if may_read => return self.arrived(line),
+            () = self.outbox.room(), if is_output_full => {}
+            // The grace period waits for the backlog, but only as long as that moves.
+            () = self.outbox.stalled(since), if is_ending => {
+                self.ending.begin();
             }
-            let read = piece.len();
-            self.input.consume(read);
-            if end.is_some() {
-                return true;
+            // rmcp drops this future to send a reply, which is what makes room in flight.
+            else => std::future::pending().await,
+        }
+        None
+    }
+
+    fn arrived(&mut self, line: Option<Line>) -> Option<ClientJsonRpcMessage> {
+        let Some(mut line) = line else {
+            self.ended_at = Some(Instant::now());
+            return None;
+        };
+        let has_room = !self.outbox.is_full() && self.may_begin(&line);
+        if has_room && self.backlog.first().is_none() {
+            return self.serve(line);
+        }
+        // Requests in flight may be waiting for an answer or a cancel, so those go ahead.
+        match line.kind() {
+            Kind::Response(_) => return self.serve(line),
+            Kind::Notification => {
+                if let Ok(Parsed { mut message, .. }) = parse(&mut line, &self.server)
+                    && let Some(id) = cancelled_id(&mut message)
+                {
+                    self.backlog.cancel(id.clone(), line.kept_bytes());
+                    self.in_flight.cancel(id);
+                    return Some(message);
+                }
             }
+            Kind::Request(_) | Kind::Unknown => {}
         }
+        self.backlog.push(line);
+        None
     }
 
-    /// The message on the line or, if there is none, what is known of the line's id.
-    fn parse(&mut self) -> Result<ClientJsonRpcMessage, IdFinder> {
-        if let Some(finder) = self.overlong.take() {
-            return Err(finder);
+    /// The line's message, unless it is answered here.
+    fn serve(&mut self, mut line: Line) -> Option<ClientJsonRpcMessage> {
+        let Parsed { mut message, memory } = match parse(&mut line, &self.server) {
+            Ok(parsed) => parsed,
+            Err(refusal) => return self.refuse(line.kind(), refusal.to_error()),
+        };
+        if let ClientJsonRpcMessage::Request(request) = &mut message {
+            if self.in_flight.contains(&request.id) {
+                let kind = Kind::Request(request.id.clone());
+                return self.refuse(kind, Refusal::RepeatedId.to_error());
+            }
+            self.in_flight.begin(&mut request.id, memory);
+        } else if let Some(id) = cancelled_id(&mut message) {
+            self.in_flight.cancel(id);
         }
-        let line = self.line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&self.line);
-        if let Ok(call) = serde_json::from_slice::<ToolCall>(line) {
-            return Ok(call.into_message());
-        }
-        // rmcp's codec would log a line that it cannot parse, secrets and all.
-        parse_other(line).ok_or_else(|| {
-            let mut finder = IdFinder::default();
-            finder.feed(line);
-            finder
-        })
+        Some(message)
+    }
+
+    /// Tells whoever waits: the client or, for an answer of the client's, the request that we made.
+    fn refuse(&self, kind: Kind, error: ErrorData) -> Option<ClientJsonRpcMessage> {
+        let id = match kind {
+            Kind::Request(id) => Some(id),
+            Kind::Response(id @ Some(_)) if self.in_flight.count() > 0 => {
+                return Some(ClientJsonRpcMessage::error(error, id));
+            }
+            Kind::Notification | Kind::Response(_) if error.code != ErrorCode::PARSE_ERROR => {
+                log::error(format_args!(
+                    "skipped a line of input that takes no answer: {}",
+                    error.message
+                ));
+                return None;
+            }
+            _ => None,
+        };
+        self.outbox.queue_line(&error_response(id, &error));
+        None
     }
 }
 
-/// Any message but an ordinary call.
-fn parse_other(line: &[u8]) -> Option<ClientJsonRpcMessage> {
-    let message = serde_json::from_slice(line).ok()?;
-    // This is what rmcp makes of a call whose params it cannot read.
-    if let ClientJsonRpcMessage::Request(request) = &message
-        && matches!(request.request, ClientRequest::CustomRequest(_))
-        && let Some(call) = parse_call_with_sent_arguments(line)
-    {
-        return Some(call);
-    }
-    Some(message)
-}
-
-fn parse_call_with_sent_arguments(line: &[u8]) -> Option<ClientJsonRpcMessage> {
-    let mut json = serde_json::from_slice(line).ok()?;
-    let sent = SentArguments::take_from_message(&mut json)?;
-    let mut message = serde_json::from_value(json).ok()?;
-    if let ClientJsonRpcMessage::Request(request) = &mut message {
-        request.request.extensions_mut().insert(sent);
-    }
-    Some(message)
-}
-
-impl ToolCall {
-    fn into_message(mut self) -> ClientJsonRpcMessage {
-        let meta = self.params.meta.take();
-        let mut request = CallToolRequest::new(self.params);
-        if let Some(meta) = meta {
-            request.extensions.insert(meta);
-        }
-        request.extensions.insert(Verbatim);
-        ClientJsonRpcMessage::request(ClientRequest::CallToolRequest(request), self.id)
+fn cancelled_id(message: &mut ClientJsonRpcMessage) -> Option<&mut RequestId> {
+    let ClientJsonRpcMessage::Notification(notice) = message else { return None };
+    match &mut notice.notification {
+        ClientNotification::CancelledNotification(cancel) => cancel.params.request_id.as_mut(),
+        _ => None,
     }
 }
 
 impl Transport<RoleServer> for Lines {
     type Error = io::Error;
 
+    /// A reply never waits, so that rmcp holds nothing for it. Whoever sends anything else waits
+    /// while the outbox is full.
     fn send(
         &mut self,
-        message: ServerJsonRpcMessage,
+        mut message: ServerJsonRpcMessage,
     ) -> impl Future<Output = io::Result<()>> + Send + 'static {
-        self.ending.note_sent(&message);
+        self.in_flight.note_sent(&mut message);
+        if let ServerJsonRpcMessage::Error(error) = &mut message
+            && error.error.code == ErrorCode::UNSUPPORTED_PROTOCOL_VERSION
+        {
+            shorten(&mut error.error);
+        }
+        let is_reply =
+            matches!(message, ServerJsonRpcMessage::Response(_) | ServerJsonRpcMessage::Error(_));
         let queued = self.outbox.queue(message);
         let outbox = self.outbox.clone();
         async move {
-            queued?;
-            outbox.flush().await
+            outbox.write_what_fits();
+            if !is_reply {
+                outbox.room().await;
+            }
+            queued
         }
     }
 
     async fn receive(&mut self) -> Option<ClientJsonRpcMessage> {
-        while self.read_line().await {
-            let is_blank = self.overlong.is_none() && self.line.trim_ascii().is_empty();
-            let parsed = self.parse();
-            self.line.clear();
-            self.line.shrink_to(BUFFER);
-            match parsed.map_err(IdFinder::finish) {
-                Ok(message) => {
-                    self.ending.note_received(&message);
-                    return Some(message);
-                }
-                Err(None) if is_blank => {}
-                Err(None) => log::error(format_args!(
-                    "skipped a line of input that is no JSON-RPC message, and has no id to answer"
-                )),
-                Err(id) => {
-                    let error = ErrorData::invalid_request(
-                        wording::unreadable_request(self.max_line),
-                        None,
-                    );
-                    tokio::spawn(self.send(ServerJsonRpcMessage::error(error, id)));
-                }
+        while self.ended_at.is_none() || self.backlog.first().is_some() {
+            // One read can bring hundreds of lines, and their handlers need a turn.
+            consume_budget().await;
+            if let Some(message) = self.step().await {
+                return Some(message);
             }
         }
-        self.ending.wait().await;
-        // Before a session is open, rmcp would leave without closing.
-        _ = self.close().await;
+        self.ending.wait(self.in_flight.count()).await;
         None
     }
 
+    /// What is left to write is seen to by `serve_stdio`.
     async fn close(&mut self) -> io::Result<()> {
-        // A client that has stopped reading must not hold up the exit.
-        tokio::time::timeout(STOP_GRACE, self.outbox.flush()).await?
+        Ok(())
+    }
+}
+
+/// Answers the requests that a shutdown has overtaken.
+impl Drop for Lines {
+    fn drop(&mut self) {
+        let error = Refusal::ShutDown.to_error();
+        while self.backlog.first().is_some() {
+            if let Some(Kind::Request(id)) = self.backlog.pop().map(|line| line.kind()) {
+                self.outbox.queue_line(&error_response(Some(id), &error));
+            }
+        }
     }
 }

@@ -1,21 +1,38 @@
 //! Serving on standard input and output.
 
+mod backlog;
 mod ending;
 mod guard;
+mod in_flight;
 mod lines;
 mod outbox;
-mod request_id;
+mod parse;
+#[cfg(target_os = "linux")]
+mod polled;
+mod reader;
+#[cfg(unix)]
+mod relayed;
 pub(super) mod verbatim;
 
+use std::sync::Arc;
+use std::time::Duration;
+
 use rmcp::service::{ServerInitializeError, serve_server_with_ct};
-use tokio::time::Instant;
+use tokio::time::{Instant, sleep};
 use tokio_util::sync::CancellationToken;
+use tokio_util::task::AbortOnDropHandle;
 
 use self::ending::Ending;
 use self::lines::Lines;
+use self::outbox::Outbox;
 use super::Server;
 use super::serving::{HangUp, log_start, take_charge};
 use crate::error::Error;
+use crate::work::{STOP_GRACE, log};
+
+/// At shutdown, how long a client may read nothing before its replies are given up. A longer grace
+/// period takes its place.
+const PATIENCE: Duration = Duration::from_secs(10);
 
 /// A buffer that one large message has grown is not kept beyond this.
 const BUFFER: usize = 64 * 1024;
@@ -26,6 +43,9 @@ impl Server {
     ///
     /// On Unix the protocol takes both streams for itself. From then on, what the process or a
     /// child prints goes to standard error, and what they read is empty.
+    ///
+    /// The last replies are written for as long as the client goes on reading them. It is an error
+    /// if some are given up, because the client has stopped reading or a signal has come.
     pub async fn serve_stdio(mut self) -> Result<(), Error> {
         self.check()?;
         let _listening = take_charge(&mut self, HangUp::ShutsDown)?;
@@ -38,7 +58,10 @@ impl Server {
         let grace = self.settings.shutdown_grace;
         let input_ended = CancellationToken::new();
         let ending = Ending::new(input_ended.clone(), grace);
-        let lines = Lines::new(input, output, self.dispatcher.argument_rules.size.bytes, ending);
+        let max_bytes = self.settings.max_stdio_buffer_bytes;
+        let outbox = Arc::new(Outbox::new(output, max_bytes, grace.max(PATIENCE)));
+        let _writing = AbortOnDropHandle::new(tokio::spawn(outbox.clone().keep_writing()));
+        let lines = Lines::new(self.clone(), input, outbox.clone(), ending);
         let stop = CancellationToken::new();
         let mut session = tokio::spawn(run_session(self.clone(), lines, stop.clone()));
 
@@ -61,8 +84,40 @@ impl Server {
             Some(outcome) => outcome,
             None => session.await,
         };
-        outcome.map_err(Error::new)?
+        let written = write_last_replies(&outbox, since, &shutdown.signalled).await;
+        outcome.map_err(Error::new)?.and(written)
     }
+}
+
+/// `since` is when the shutdown began.
+async fn write_last_replies(
+    outbox: &Outbox,
+    since: Instant,
+    signalled: &CancellationToken,
+) -> Result<(), Error> {
+    let hurried = async {
+        signalled.cancelled().await;
+        sleep(STOP_GRACE).await;
+    };
+    let stalled = async {
+        // A quiet grace period is no sign of a stall, so the last writes get a moment in any case.
+        sleep(STOP_GRACE).await;
+        outbox.stalled(since).await;
+    };
+    let cause = tokio::select! {
+        biased;
+        finished = outbox.finish() => match finished {
+            Ok(()) => return Ok(()),
+            Err(error) => format!("standard output cannot be written: {error}"),
+        },
+        () = hurried => "a signal came before the client had read them".to_owned(),
+        () = stalled => "the client has stopped reading them".to_owned(),
+    };
+    let error = Error::new(format_args!(
+        "replies were lost, as {cause}; a client must read standard output to its end, or close it"
+    ));
+    log::error(format_args!("{error}"));
+    Err(error)
 }
 
 /// Runs rmcp's loop until the input ends or `stop` fires.
@@ -71,6 +126,10 @@ async fn run_session(server: Server, lines: Lines, stop: CancellationToken) -> R
         Ok(service) => service.waiting().await.map(drop).map_err(Error::new),
         Err(ServerInitializeError::ConnectionClosed(_) | ServerInitializeError::Cancelled) => {
             Ok(())
+        }
+        // rmcp's own words would quote the message.
+        Err(ServerInitializeError::ExpectedInitializeRequest(_)) => {
+            Err(Error::new("the client did not open a session: it began with a response"))
         }
         Err(error) => Err(Error::new(format_args!("the client did not open a session: {error}"))),
     }

@@ -1,0 +1,26 @@
+//! The builder methods for how much a client may send.
+
+use std::sync::Arc;
+
+use super::Server;
+
+impl Server {
+    /// Caps the values in a call's arguments, which is what decides their size in memory. A number,
+    /// a string, a boolean or null counts as 1, a key as 2, a list as 3 and an object as 10.
+    ///
+    /// The default is 250,000: that many numbers, or 11,000 objects of four members. Each 10,000
+    /// more let a call take about 2 MB more.
+    pub fn with_max_argument_values(mut self, values: usize) -> Self {
+        Arc::make_mut(&mut self.dispatcher).argument_rules.size.values = values;
+        self
+    }
+
+    /// Caps each of three things that [`serve_stdio`](Self::serve_stdio) holds: replies that the
+    /// client has not read, requests in flight, and requests that wait for room in either. With
+    /// the last one full, the server stops reading. The default is 16 MiB.
+    #[cfg(feature = "stdio")]
+    pub fn with_max_stdio_buffer_bytes(mut self, bytes: usize) -> Self {
+        self.settings_mut().max_stdio_buffer_bytes = bytes;
+        self
+    }
+}
