@@ -12,11 +12,23 @@ struct Greeting {
     name: String,
 }
 
+#[derive(Deserialize, JsonSchema)]
+struct Parcel {
+    #[schemars(extend("x-mcp-header" = "Region"))]
+    region: String,
+    content: String,
+}
+
 #[tool_router]
 impl Plain {
     #[tool(description = "Greets someone.")]
     fn greet(&self, Parameters(greeting): Parameters<Greeting>) -> String {
         format!("Hello, {}!", greeting.name)
+    }
+
+    #[tool(description = "Ships a parcel.")]
+    fn ship(&self, Parameters(parcel): Parameters<Parcel>) -> String {
+        format!("{} bytes to {}", parcel.content.len(), parcel.region)
     }
 }
 

@@ -73,7 +73,7 @@ impl Check<'_> {
     /// Accepts a value that was read from JSON text, if it is within the server's limits.
     pub(super) fn unquoted(&mut self, parsed: Value, kind: &'static str) -> Option<Value> {
         match self.rules.size.check_at(&parsed, self.depth) {
-            Ok(values) => self.room.values = self.room.values.saturating_sub(values),
+            Ok(weight) => self.room = self.room.beside(weight),
             Err(problem) => return self.fault(|_| problem),
         }
         self.repair(Repair::Unquoted(kind));
@@ -130,6 +130,10 @@ impl Check<'_> {
         let count = items.len().min(bounds.max_count());
         if count == 0 {
             self.keep_value(|| "[]".into());
+        }
+        if self.mode.keeps_values {
+            // Growing step by step would leave as much again behind.
+            self.notes.reserve(count);
         }
         let mut list = new(count);
         self.depth += 1;

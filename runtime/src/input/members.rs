@@ -108,8 +108,8 @@ impl Fields<'_, '_> {
                     Err(TooWide) if is_usual => return self.check.too_wide(),
                     _ => return None,
                 };
-                let values = self.check.rules.size.check(&inner).ok()?;
-                self.check.room.values = self.check.room.values.saturating_sub(values);
+                let weight = self.check.rules.size.check(&inner).ok()?;
+                self.check.room = self.check.room.beside(weight);
                 is_wrapper(&inner).then_some(inner)
             }
             _ => None,

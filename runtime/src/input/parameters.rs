@@ -6,6 +6,7 @@ use serde_json::{Map, Value};
 
 use super::check::{Findings, Mode};
 use super::note::Problem;
+use super::room::Room;
 use super::weight::Weight;
 use super::{Check, Decoder, Fields, Injected, Rules, paging, size};
 use crate::contract::{Contract, Failure, Field, Paging, Window};
@@ -95,12 +96,15 @@ impl Parameters {
             members.retain(|key, _| !DUMMY_KEYS.contains(&key.as_str()));
         }
         // Most tools' own bounds are tighter, and refuse sooner than a walk of the arguments would.
-        if !limits.covers(self.extent) {
-            match limits.check(&members) {
-                Ok(values) => check.room.values = limits.values.saturating_sub(values),
+        let mut room = Room::within(limits);
+        match self.extent.filter(|extent| limits.covers(*extent)) {
+            Some(extent) => room.bytes = room.bytes.saturating_sub(extent.memory()),
+            None => match limits.check(&members) {
+                Ok(weight) => room = room.beside(weight),
                 Err(problem) => return check.fault(|_| problem),
-            }
+            },
         }
+        check.room = room;
         Some(members)
     }
 

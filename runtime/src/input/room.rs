@@ -5,10 +5,14 @@
 
 use super::Check;
 use super::size::SizeLimits;
-use super::weight::VALUE_BYTES;
+use super::weight::Weight;
 
-/// However low the limits are set, a tool's own defaults must fit.
-const MIN_BYTES: usize = 1 << 20;
+/// The memory for the arguments' tree and the check together. It holds the largest tree twice.
+const BYTES: usize = 41_000_000;
+
+/// What a limit above its default adds to that, for each value and for each byte.
+const BYTES_PER_VALUE: usize = 400;
+const BYTES_PER_BYTE: usize = 8;
 
 /// The memory that a note takes, apart from its text.
 pub(super) const NOTE_BYTES: usize = 120;
@@ -24,12 +28,21 @@ pub(super) struct Room {
 }
 
 impl Room {
-    /// With the default limits, about 32 MB.
     #[inline]
     pub(super) fn within(limits: SizeLimits) -> Self {
-        let for_values = limits.values.saturating_mul(VALUE_BYTES);
-        let for_text = limits.bytes.saturating_mul(TEXT_COPIES + 1);
-        Self { values: limits.values, bytes: for_values.saturating_add(for_text).max(MIN_BYTES) }
+        let default = SizeLimits::default();
+        let for_values =
+            limits.values.saturating_sub(default.values).saturating_mul(BYTES_PER_VALUE);
+        let for_text = limits.bytes.saturating_sub(default.bytes).saturating_mul(BYTES_PER_BYTE);
+        Self {
+            values: limits.values,
+            bytes: BYTES.saturating_add(for_values).saturating_add(for_text),
+        }
+    }
+
+    /// What is left beside a tree of this weight.
+    pub(super) fn beside(self, tree: Weight) -> Self {
+        self.less(Self { values: tree.values, bytes: tree.memory() })
     }
 
     pub(super) fn less(self, other: Self) -> Self {

@@ -23,24 +23,23 @@ impl Default for SizeLimits {
 
 impl SizeLimits {
     /// Whether bounds that allow this much keep arguments within the limits by themselves.
-    pub(super) fn covers(self, extent: Option<Weight>) -> bool {
-        extent.is_some_and(|extent| {
-            extent.bytes <= self.bytes && extent.values <= self.values && extent.depth <= self.depth
-        })
+    pub(super) fn covers(self, extent: Weight) -> bool {
+        extent.bytes <= self.bytes && extent.values <= self.values && extent.depth <= self.depth
     }
 
-    /// Stops at the first byte, value or level too many. `Ok` has the count of the values.
-    pub(super) fn check(self, arguments: &Map<String, Value>) -> Result<usize, Problem> {
-        let mut walk = Walk { limits: self, bytes: 0, values: OBJECT };
+    /// Stops at the first byte, value or level too many.
+    pub(super) fn check(self, arguments: &Map<String, Value>) -> Result<Weight, Problem> {
+        let mut walk =
+            Walk { limits: self, weight: Weight { values: OBJECT, ..Weight::default() } };
         walk.members(arguments, 1)?;
-        Ok(walk.values)
+        Ok(walk.weight)
     }
 
     /// For a value that was sent as JSON text, and so stood at `depth` as a mere string.
-    pub(super) fn check_at(self, value: &Value, depth: usize) -> Result<usize, Problem> {
-        let mut walk = Walk { limits: self, bytes: 0, values: 0 };
+    pub(super) fn check_at(self, value: &Value, depth: usize) -> Result<Weight, Problem> {
+        let mut walk = Walk { limits: self, weight: Weight::default() };
         walk.value(value, depth)?;
-        Ok(walk.values)
+        Ok(walk.weight)
     }
 
     /// What a check says of arguments with too many bytes, for a transport that will not build them.
@@ -59,8 +58,7 @@ impl SizeLimits {
 /// What a walk of the arguments has counted so far.
 struct Walk {
     limits: SizeLimits,
-    bytes: usize,
-    values: usize,
+    weight: Weight,
 }
 
 impl Walk {
@@ -88,7 +86,8 @@ impl Walk {
         }
     }
 
-    fn descend(&self, depth: usize) -> Result<(), Problem> {
+    fn descend(&mut self, depth: usize) -> Result<(), Problem> {
+        self.weight.depth = self.weight.depth.max(depth);
         if depth > self.limits.depth {
             return Err(Problem::TooDeep(self.limits.depth));
         }
@@ -96,12 +95,12 @@ impl Walk {
     }
 
     fn count(&mut self, bytes: usize, values: usize) -> Result<(), Problem> {
-        self.bytes += bytes;
-        self.values += values;
-        if self.bytes > self.limits.bytes {
+        self.weight.bytes += bytes;
+        self.weight.values += values;
+        if self.weight.bytes > self.limits.bytes {
             return Err(Problem::TooLarge(self.limits.bytes));
         }
-        if self.values > self.limits.values {
+        if self.weight.values > self.limits.values {
             return Err(Problem::TooWide(self.limits.values));
         }
         Ok(())
@@ -162,7 +161,7 @@ mod tests {
 
     use super::*;
 
-    fn check(limits: SizeLimits, arguments: Value) -> Result<usize, Problem> {
+    fn check(limits: SizeLimits, arguments: Value) -> Result<Weight, Problem> {
         limits.check(arguments.as_object().unwrap())
     }
 
@@ -178,8 +177,10 @@ mod tests {
     #[test]
     fn only_tight_bounds_spare_the_walk() {
         let of_text = |max| extent(&[Field::new("a", "", Shape::Text, Bounds::between(0, max))]);
-        assert!(SizeLimits::default().covers(of_text(200)));
-        assert!(!SizeLimits::default().covers(of_text(2_000_000)));
-        assert!(!SizeLimits::default().covers(None));
+        assert!(SizeLimits::default().covers(of_text(200).unwrap()));
+        assert!(!SizeLimits::default().covers(of_text(2_000_000).unwrap()));
+        let flags = Shape::List { item: &Shape::Bool, unique: false };
+        let list = extent(&[Field::new("a", "", flags, Bounds::between(0, 200))]).unwrap();
+        assert!(!SizeLimits { values: 200, ..SizeLimits::default() }.covers(list));
     }
 }

@@ -9,7 +9,7 @@ impl Server {
     /// a string, a boolean or null counts as 1, a key as 2, a list as 3 and an object as 10.
     ///
     /// The default is 250,000: that many numbers, or 11,000 objects of four members. Each 10,000
-    /// more let a call take about 2 MB more.
+    /// more let a call take up to 4 MB more.
     pub fn with_max_argument_values(mut self, values: usize) -> Self {
         Arc::make_mut(&mut self.dispatcher).argument_rules.size.values = values;
         self

@@ -324,6 +324,21 @@ async fn the_servers_own_limits_hold_whatever_a_tool_allows() {
 }
 
 #[tokio::test]
+async fn the_limit_on_values_holds_on_any_transport_and_in_json_text() {
+    let session = Session::with(server(tools![anything, search]).with_max_argument_values(50)).await;
+    // The arguments' own object, its key and the list are 15.
+    session.ok("anything", json!({"data": vec![1; 35]})).await;
+    for (tool, sent) in [
+        ("anything", json!({"data": vec![1; 36]})),
+        ("search", with_query(json!({"tags": json!(vec!["a"; 48]).to_string()}))),
+    ] {
+        let reply = session.call(tool, sent).await;
+        assert_eq!(reply.code(), Some("PARAM_OUT_OF_RANGE"));
+        assert!(reply.text().contains("limit of 50 values"), "{}", reply.text());
+    }
+}
+
+#[tokio::test]
 async fn the_servers_limits_hold_also_where_every_bound_is_met() {
     let sent = json!({"query": "語".repeat(200), "span": {"first_page": 1, "last_page": 2}});
     for (server, limit) in [

@@ -113,3 +113,27 @@ fn a_client_that_takes_native_tasks_gets_one() {
         assert_eq!(created.0["resultType"], "task");
     }
 }
+
+#[test]
+fn headers_are_compared_with_arguments_of_any_size_and_do_not_quote_them() {
+    let stage = Stage::new();
+    let server = stage.serve_router("--wrap");
+    let client = server.with_header("mcp-param-region", "north");
+    for length in [1, 100_000] {
+        let parcel = |region| json!({"region": region, "content": "x".repeat(length)});
+        client.call("ship", parcel("north")).says(&format!("{length} bytes to north"));
+        for client in [&client, &*server] {
+            let call = json!({"name": "ship", "arguments": parcel("hunter2")});
+            let response = client.request("tools/call", call);
+            assert_eq!(response["error"]["code"], -32020);
+            assert!(!response.to_string().contains("hunter2"), "{response}");
+        }
+    }
+}
+
+#[test]
+fn a_wrapped_tool_on_stdio_is_not_under_the_limit_on_bytes() {
+    let stage = Stage::new();
+    let parcel = json!({"region": "north", "content": "x".repeat(5_000_000)});
+    stage.serve("--wrap").call("ship", parcel).says("5000000 bytes");
+}

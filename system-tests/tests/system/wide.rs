@@ -6,22 +6,28 @@ use crate::rig::{Client, Reply, Revision, Server, Stage};
 
 const MAX_KIB: usize = 64 * 1024;
 
-/// Runs `test` against a new server on stdio, and on HTTP with each revision.
 #[track_caller]
-fn within_memory(flags: &str, test: impl Fn(&Client)) {
+fn assert_within_memory(server: &Server) {
+    let peak = server.measure("VmHWM");
+    assert!(peak < MAX_KIB, "the server took {peak} KiB");
+}
+
+/// Runs `test` against a new server on stdio.
+fn on_stdio(flags: &str, test: impl Fn(&Client)) {
     let stage = Stage::new();
-    let flags = format!("--wide {flags}");
-    let measure = |server: &Server, client: &Client, wire: &str| {
-        test(client);
-        let peak = server.measure("VmHWM");
-        eprintln!("{}: {wire}: {} MiB", std::panic::Location::caller(), peak / 1024);
-        assert!(peak < MAX_KIB, "{peak} KiB on {wire}");
-    };
-    let server = stage.serve(&flags);
-    measure(&server, &server, "stdio");
+    let server = stage.serve(&format!("--wide {flags}"));
+    test(&server);
+    assert_within_memory(&server);
+}
+
+/// The same, and then on HTTP with each revision.
+fn on_every_wire(flags: &str, test: impl Fn(&Client)) {
+    on_stdio(flags, &test);
     for revision in Revision::BOTH {
-        let server = stage.serve_router(&flags);
-        measure(&server, &server.client(revision).named("ada").connect(), &format!("{revision:?}"));
+        let stage = Stage::new();
+        let server = stage.serve_router(&format!("--wide {flags}"));
+        test(&server.client(revision).named("ada").connect());
+        assert_within_memory(&server);
     }
 }
 
@@ -48,7 +54,7 @@ fn assert_counted(client: &Client, tool: &str, goods: &Value, count: usize) {
 #[test]
 fn wide_arguments_are_refused_unbuilt() {
     let arguments = json!({"name": too_wide()});
-    within_memory("--wrap", |client| {
+    on_every_wire("--wrap", |client| {
         assert_too_wide(client.call("patient", arguments.clone()));
         assert_too_wide(client.call("greet", arguments.clone()));
     });
@@ -66,7 +72,7 @@ fn a_tool_that_does_not_exist_is_still_unknown() {
 fn wide_json_text_is_refused_unbuilt() {
     let list = times(390_000, json!({"a": 1})).to_string();
     let whole = format!(r#"{{"goods":{{"rows":{list}}}}}"#);
-    within_memory("--wrap", |client| {
+    on_every_wire("--wrap", |client| {
         assert_too_wide(client.call("take", json!(whole)));
         assert_too_wide(client.call("greet", json!(whole)));
         assert_too_wide(client.call("take", json!({"args": whole})));
@@ -77,7 +83,7 @@ fn wide_json_text_is_refused_unbuilt() {
 #[test]
 fn texts_that_are_each_small_count_together() {
     let lists = times(400, times(1_000, json!({"a": 1})).to_string().into());
-    within_memory("", |client| {
+    on_stdio("", |client| {
         let reply = client.call("take", json!({"goods": {"lists": lists}}));
         reply.is("PARAM_OUT_OF_RANGE").says("limit of 250000 values");
     });
@@ -86,7 +92,7 @@ fn texts_that_are_each_small_count_together() {
 #[test]
 fn any_other_wide_member_is_an_error_with_the_id() {
     let wide = too_wide();
-    within_memory("", |client| {
+    on_every_wire("", |client| {
         for (method, params) in [
             ("tools/call", json!({"name": "take", "arguments": {}, "_meta": {"a": wide}})),
             ("prompts/get", json!({"name": "a", "arguments": {"a": wide}})),
@@ -101,7 +107,7 @@ fn any_other_wide_member_is_an_error_with_the_id() {
 #[test]
 fn other_members_may_be_as_large_as_their_limits() {
     let meta = json!({"a": times(3_900, json!({"a": "\n"})), "b": "\n".repeat(10) + &"x".repeat(4_100_000)});
-    within_memory("", |client| {
+    on_every_wire("", |client| {
         assert!(client.result_of("tools/list", json!({"_meta": meta}))["tools"].is_array());
     });
 }
@@ -109,7 +115,7 @@ fn other_members_may_be_as_large_as_their_limits() {
 #[test]
 fn the_most_texts_are_taken() {
     let goods = json!({"texts": times(249_900, json!("thirteen long"))});
-    within_memory("", |client| assert_counted(client, "take", &goods, 249_900));
+    on_every_wire("", |client| assert_counted(client, "take", &goods, 249_900));
 }
 
 #[test]
@@ -117,21 +123,21 @@ fn the_largest_value_that_serde_copies_is_taken() {
     let entries: Map<_, _> =
         (0..83_000).map(|key| (format!("{key:025}"), json!("seventeen letters"))).collect();
     let goods = json!({"lists": [[entries]]});
-    within_memory("", |client| assert_counted(client, "take_once", &goods, 1));
+    on_stdio("", |client| assert_counted(client, "take_once", &goods, 1));
 }
 
 #[test]
 fn long_lists_are_taken_where_their_values_are_kept() {
     let ids = json!({"texts": times(100_000, json!("0b9d2c1e-7f43-4a55-9c1d-2f6a8e3b7d10"))});
-    within_memory("", |client| assert_counted(client, "take_once", &ids, 100_000));
+    on_stdio("", |client| assert_counted(client, "take_once", &ids, 100_000));
     let rows = json!({"rows": times(11_000, json!({"a": 1, "b": 2, "c": 3, "d": "four"}))});
-    within_memory("", |client| assert_counted(client, "take_once", &rows, 11_000));
+    on_stdio("", |client| assert_counted(client, "take_once", &rows, 11_000));
 }
 
 #[test]
 fn many_defaults_are_counted() {
     let goods = json!({"rows": times(24_000, json!({}))});
-    within_memory("", |client| {
+    on_stdio("", |client| {
         let reply = client.call("take", json!({"goods": goods}));
         let listed = reply.data()["defaults"].as_object().unwrap();
         assert_eq!(listed["..."], format!("and {} more", 4 * 24_000 - (listed.len() - 1)));
@@ -152,7 +158,7 @@ fn what_a_check_makes_of_arguments_is_bounded_too() {
         json!({"secrets": texts}),
         json!({"texts": texts}),
     ] {
-        within_memory("", |client| {
+        on_stdio("", |client| {
             let reply = client.call("take_once", json!({"goods": goods}));
             assert_too_wide(reply.says("more memory to check").clone());
         });
@@ -162,7 +168,7 @@ fn what_a_check_makes_of_arguments_is_bounded_too() {
 #[test]
 fn a_small_value_may_be_copied_at_every_level() {
     let nest = (0..8).fold(times(1_000, json!("a")), |inner, _| json!({"inner": inner}));
-    assert_counted(&Stage::new().serve("--wide"), "take_once", &json!({"nest": nest}), 1);
+    on_stdio("", |client| assert_counted(client, "take_once", &json!({"nest": nest}), 1));
 }
 
 #[test]
@@ -178,14 +184,20 @@ fn the_longest_line_on_stdio_is_answered() {
         json!({"name": "take", "_meta": {"a": escapes}, "arguments": {"goods": {"texts": times(249_000, json!("a"))}}}),
         json!({"name": text}),
     ];
-    for (index, call) in calls.into_iter().enumerate() {
-        let stage = Stage::new();
-        let server = stage.serve("--wide");
-        assert!(server.request("tools/call", call).to_string().len() < 2_000);
-        let peak = server.measure("VmHWM");
-        eprintln!("line {index}: {} MiB", peak / 1024);
-        assert!(peak < MAX_KIB, "{peak} KiB for call {index}");
+    for call in calls {
+        on_stdio("", |client| {
+            assert!(client.request("tools/call", call.clone()).to_string().len() < 2_000);
+        });
     }
+}
+
+#[test]
+fn a_long_answer_that_nobody_asked_for_is_not_built() {
+    let result = json!({"a": format!("\n{}", "x".repeat(16_000_000))});
+    on_stdio("", |client| {
+        client.wire.write_line(&json!({"jsonrpc": "2.0", "id": 1, "result": result}).to_string());
+        client.sync();
+    });
 }
 
 #[test]

@@ -49,7 +49,7 @@ pub(super) async fn set_aside(
     if json.len() > SHORT || serde_json::from_slice::<Ordinary>(&json).is_err() {
         parts.headers.remove(header::CONTENT_LENGTH);
         let stand_in = |tool: &str, arguments: &Value| mirrored_for(&server, tool, arguments);
-        match message::prepare(&mut json, &server, stand_in) {
+        match message::prepare(&mut json, &server, false, stand_in) {
             Ok(prepared) => _ = prepared.sent.map(|sent| parts.extensions.insert(sent)),
             // rmcp checks the host and the origin, and then refuses the empty body.
             Err(refusal) => refused = Some(refuse(&std::mem::take(&mut json), &refusal)),

@@ -52,9 +52,12 @@ struct CallParts {
 
 /// Makes `json` safe for rmcp to parse. In place of a call's arguments, it leaves the object that
 /// `stand_in` makes of the tool's name and those arguments.
+///
+/// The answer to a request of ours may hold media, so with `awaits_answers` it may have any length.
 pub(super) fn prepare(
     json: &mut Vec<u8>,
     server: &Server,
+    awaits_answers: bool,
     stand_in: impl FnOnce(&str, &Value) -> Value,
 ) -> Result<Prepared, Refusal> {
     serde_json::from_slice::<IgnoredAny>(json).map_err(Refusal::NotJson)?;
@@ -72,14 +75,11 @@ pub(super) fn prepare(
 
     let limits = server.dispatcher.argument_rules.size;
     let Some(CallParts { tool, arguments: at }) = call else {
-        let mut weight = Weight::of_json(json);
-        let memory = weight.memory();
-        if method.is_none() {
-            // The answer to a request of ours may hold media. It is as long as a transport takes.
-            weight.bytes = 0;
-        }
-        check_rest(weight, Weight::default(), limits)?;
-        return Ok(Prepared { sent: None, memory });
+        let weight = Weight::of_json(json);
+        let is_answer = method.is_none() && awaits_answers;
+        let bytes = if is_answer { 0 } else { json.len() };
+        check_rest(Weight { bytes, ..weight }, Weight::default(), limits)?;
+        return Ok(Prepared { sent: None, memory: weight.memory() });
     };
 
     let weight = Weight::of_json(&json[at.clone()]);
@@ -98,7 +98,7 @@ pub(super) fn prepare(
     };
     let built = if refusal.is_some() { Weight::default() } else { weight };
     let rest = Weight::of_json_without(json, at.clone());
-    check_rest(rest, built, limits)?;
+    check_rest(Weight { bytes: json.len() - at.len(), ..rest }, built, limits)?;
 
     let mut sent = match refusal {
         Some(failure) => Err(failure),
@@ -148,8 +148,8 @@ fn short_text(json: &[u8]) -> Option<String> {
     serde_json::from_slice(json).ok()
 }
 
-/// What rmcp parses may have what the arguments leave. A limit that was lowered is meant for
-/// arguments alone, and must not keep a session from opening.
+/// What rmcp parses may have what the arguments leave, and its bytes count as they are written.
+/// A limit that was lowered is meant for arguments alone, and must not keep a session from opening.
 fn check_rest(rest: Weight, arguments: Weight, limits: SizeLimits) -> Result<(), Refusal> {
     let default = SizeLimits::default();
     let bytes = limits.bytes.max(default.bytes).saturating_sub(arguments.bytes);

@@ -30,6 +30,9 @@ use crate::work::log;
 /// the user, subscriptions, and calls that are about to be told that the server is busy.
 const SPARE_REQUESTS: usize = 256;
 
+/// A longer notification waits its turn, and is not looked at to see whether it is a cancel.
+const MAX_CANCEL: usize = 16 * 1024;
+
 pub(super) struct Lines {
     server: Server,
     reader: Reader,
@@ -37,6 +40,8 @@ pub(super) struct Lines {
     ended_at: Option<Instant>,
     backlog: Backlog,
     in_flight: InFlight,
+    /// Whether the server has made a request of the client.
+    has_asked: bool,
     outbox: Arc<Outbox>,
     ending: Ending,
 }
@@ -49,6 +54,7 @@ impl Lines {
             ended_at: None,
             backlog: Backlog::default(),
             in_flight: InFlight::default(),
+            has_asked: false,
             outbox,
             ending,
         }
@@ -92,7 +98,7 @@ impl Lines {
     }
 
     fn arrived(&mut self, line: Option<Line>) -> Option<ClientJsonRpcMessage> {
-        let Some(mut line) = line else {
+        let Some(line) = line else {
             self.ended_at = Some(Instant::now());
             return None;
         };
@@ -102,9 +108,9 @@ impl Lines {
         }
         // Requests in flight may be waiting for an answer or a cancel, so those go ahead.
         match line.kind() {
-            Kind::Response(_) => return self.serve(line),
-            Kind::Notification => {
-                if let Ok(Parsed { mut message, .. }) = parse(&mut line, &self.server)
+            Kind::Response(Some(_)) if self.has_asked => return self.serve(line),
+            Kind::Notification if line.kept_bytes() <= MAX_CANCEL => {
+                if let Ok(Parsed { mut message, .. }) = parse(&mut line.clone(), &self.server, false)
                     && let Some(id) = cancelled_id(&mut message)
                 {
                     self.backlog.cancel(id.clone(), line.kept_bytes());
@@ -112,7 +118,7 @@ impl Lines {
                     return Some(message);
                 }
             }
-            Kind::Request(_) | Kind::Unknown => {}
+            _ => {}
         }
         self.backlog.push(line);
         None
@@ -120,7 +126,7 @@ impl Lines {
 
     /// The line's message, unless it is answered here.
     fn serve(&mut self, mut line: Line) -> Option<ClientJsonRpcMessage> {
-        let Parsed { mut message, memory } = match parse(&mut line, &self.server) {
+        let Parsed { mut message, memory } = match parse(&mut line, &self.server, self.has_asked) {
             Ok(parsed) => parsed,
             Err(refusal) => return self.refuse(line.kind(), refusal.to_error()),
         };
@@ -140,7 +146,7 @@ impl Lines {
     fn refuse(&self, kind: Kind, error: ErrorData) -> Option<ClientJsonRpcMessage> {
         let id = match kind {
             Kind::Request(id) => Some(id),
-            Kind::Response(id @ Some(_)) if self.in_flight.count() > 0 => {
+            Kind::Response(id @ Some(_)) if self.has_asked => {
                 return Some(ClientJsonRpcMessage::error(error, id));
             }
             Kind::Notification | Kind::Response(_) if error.code != ErrorCode::PARSE_ERROR => {
@@ -175,6 +181,7 @@ impl Transport<RoleServer> for Lines {
         mut message: ServerJsonRpcMessage,
     ) -> impl Future<Output = io::Result<()>> + Send + 'static {
         self.in_flight.note_sent(&mut message);
+        self.has_asked |= matches!(message, ServerJsonRpcMessage::Request(_));
         if let ServerJsonRpcMessage::Error(error) = &mut message
             && error.error.code == ErrorCode::UNSUPPORTED_PROTOCOL_VERSION
         {

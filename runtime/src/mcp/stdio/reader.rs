@@ -10,6 +10,7 @@ use crate::mcp::message::{Kind, Outline};
 /// hold the answer to a request of ours.
 const MIN_MAX_LINE: usize = 16 << 20;
 
+#[derive(Clone)]
 pub(super) enum Line {
     Whole(Vec<u8>),
     /// What could be told of it as it was passed over, and the limit that it went past.
