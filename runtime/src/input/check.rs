@@ -20,8 +20,8 @@ const MAX_NOTES: usize = 20;
 /// Defaults past this many are only counted. A reply lists those that fit a fifth of it.
 const MAX_DEFAULTS: usize = 2_000;
 
-/// How many spellings of a secret are looked for, at a guess. Each is a copy.
-const SECRET_COPIES: usize = 4;
+/// How many copies of a secret are made, in finding the ways that it may be spelt.
+const SECRET_COPIES: usize = 9;
 
 /// What a server asks of the arguments of every tool.
 #[derive(Clone)]
@@ -217,7 +217,8 @@ impl<'a> Check<'a> {
     }
 
     pub(super) fn keep_secret(&mut self, secret: String) {
-        if self.reserve(SECRET_COPIES * (VALUE_BYTES + secret.len())).is_some() {
+        let escaped: usize = secret.escape_debug().map(char::len_utf8).sum();
+        if self.reserve(SECRET_COPIES * (VALUE_BYTES + escaped)).is_some() {
             self.secrets.push(secret);
         }
     }

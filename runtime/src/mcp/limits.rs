@@ -1,7 +1,5 @@
 //! The builder methods for how much a client may send.
 
-use std::sync::Arc;
-
 use super::Server;
 
 impl Server {
@@ -11,7 +9,7 @@ impl Server {
     /// The default is 250,000: that many numbers, or 11,000 objects of four members. Each 10,000
     /// more let a call take up to 4 MB more.
     pub fn with_max_argument_values(mut self, values: usize) -> Self {
-        Arc::make_mut(&mut self.dispatcher).argument_rules.size.values = values;
+        self.dispatcher_mut().argument_rules.size.values = values;
         self
     }
 

@@ -325,7 +325,8 @@ async fn the_servers_own_limits_hold_whatever_a_tool_allows() {
 
 #[tokio::test]
 async fn the_limit_on_values_holds_on_any_transport_and_in_json_text() {
-    let session = Session::with(server(tools![anything, search]).with_max_argument_values(50)).await;
+    let session =
+        Session::with(server(tools![anything, search]).with_max_argument_values(50)).await;
     // The arguments' own object, its key and the list are 15.
     session.ok("anything", json!({"data": vec![1; 35]})).await;
     for (tool, sent) in [

@@ -110,7 +110,8 @@ impl Lines {
         match line.kind() {
             Kind::Response(Some(_)) if self.has_asked => return self.serve(line),
             Kind::Notification if line.kept_bytes() <= MAX_CANCEL => {
-                if let Ok(Parsed { mut message, .. }) = parse(&mut line.clone(), &self.server, false)
+                if let Ok(Parsed { mut message, .. }) =
+                    parse(&mut line.clone(), &self.server, false)
                     && let Some(id) = cancelled_id(&mut message)
                 {
                     self.backlog.cancel(id.clone(), line.kept_bytes());

@@ -33,7 +33,11 @@ struct ToolCall {
 }
 
 /// A call may be left without its arguments.
-pub(super) fn parse(line: &mut Line, server: &Server, awaits_answers: bool) -> Result<Parsed, Refusal> {
+pub(super) fn parse(
+    line: &mut Line,
+    server: &Server,
+    awaits_answers: bool,
+) -> Result<Parsed, Refusal> {
     let json = match line {
         Line::Whole(json) => json,
         Line::TooLong(_, max_line) => return Err(Refusal::LineTooLong(*max_line)),
@@ -45,7 +49,8 @@ pub(super) fn parse(line: &mut Line, server: &Server, awaits_answers: bool) -> R
     {
         return Ok(Parsed { message: call.into_message(), memory: 0 });
     }
-    let Prepared { sent, memory } = message::prepare(json, server, awaits_answers, |_, _| Map::new().into())?;
+    let Prepared { sent, memory } =
+        message::prepare(json, server, awaits_answers, |_, _| Map::new().into())?;
     let mut message = match serde_json::from_slice::<ToolCall>(json) {
         Ok(call) => call.into_message(),
         Err(_) => parse_other(json)?,
