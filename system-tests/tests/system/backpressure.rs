@@ -155,6 +155,24 @@ fn large_requests_wait_for_those_in_flight() {
 }
 
 #[test]
+fn requests_that_a_shutdown_overtakes_are_answered() {
+    const CALLS: usize = 2_000;
+    let (mut server, mut input) = Unread::start("--grace 50 --stdio-buffer 1000000");
+    // The first takes all the room in flight, so the second waits, and the rest behind it.
+    write(&mut input, &call(1, "hold", json!({"goods": {"numbers": vec![1; 20_000]}})));
+    write(&mut input, &call(CALLS + 1, "patient", json!({"name": "a"})));
+    server.stage.wait_for("start a");
+    write(&mut input, &call(2, "take", json!({"goods": {"numbers": vec![1; 1_000]}})));
+    (3..=CALLS).for_each(|id| write(&mut input, &page(id, 1)));
+    write(&mut input, &cancel(CALLS + 1));
+    server.stage.wait_for("stop a");
+    kill_process(Pid::from_child(&server.child), Signal::TERM).unwrap();
+    let lines: Vec<_> = BufReader::new(server.child.stdout.take().unwrap()).lines().collect();
+    let responses = lines.into_iter().map(|line| serde_json::from_str(&line.unwrap()).unwrap());
+    assert_each_once(responses.skip(1), CALLS);
+}
+
+#[test]
 fn a_slow_reader_gets_every_reply_after_the_input_ends() {
     for flags in ["--grace 50", "--grace 50 --stdio-buffer 100000"] {
         let (mut server, mut input) = Unread::start(flags);
