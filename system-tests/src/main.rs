@@ -10,7 +10,7 @@ use std::time::Duration;
 
 use axum::extract::Request;
 use clap::Parser;
-use failure_first::{Caller, Server, TaskStore};
+use failure_first::{Access, Caller, Http, Server, TaskStore};
 
 /// Serves on stdio, unless told otherwise. Times are in milliseconds.
 #[derive(Parser)]
@@ -51,6 +51,15 @@ struct Options {
     /// Adds tools that let a secret out in every way.
     #[arg(long)]
     leaks: bool,
+    /// Has the user confirm every call.
+    #[arg(long)]
+    confirm: bool,
+    #[arg(long)]
+    confirmation_key: Option<String>,
+    #[arg(long)]
+    max_connections: Option<usize>,
+    #[arg(long, value_parser = millis)]
+    transfer_timeout: Option<Duration>,
     /// Installs a subscriber with this level.
     #[arg(long)]
     log: Option<tracing::Level>,
@@ -111,6 +120,13 @@ fn server(options: &Options) -> anyhow::Result<Server> {
     let mut server = Server::new("fixture", "1.0.0").with_task_store(store);
     server = options.max_running.into_iter().fold(server, Server::with_max_running);
     server = options.grace.into_iter().fold(server, Server::with_shutdown_grace);
+    let http = options.max_connections.into_iter().fold(Http::new(), Http::max_connections);
+    server =
+        server.with_http(options.transfer_timeout.into_iter().fold(http, Http::transfer_timeout));
+    server = options.confirmation_key.iter().fold(server, Server::with_confirmation_key);
+    if options.confirm {
+        server = server.with_policy(|_, _| Access::Confirm);
+    }
     if options.wrap {
         server = server.wrapping(plain::Plain);
     }

@@ -21,6 +21,8 @@ pub(crate) struct Catalog(RwLock<State>);
 struct State {
     tools: Registry<RegisteredTool>,
     groups: IndexMap<String, Group>,
+    /// Set if a group that is on demand counts as enabled.
+    enables_all_on_demand: bool,
     /// What was wrong with the tools that were given to the builder.
     errors: Vec<Error>,
     relayed: RelayedResults,
@@ -58,6 +60,7 @@ impl Default for Catalog {
         let state = State {
             tools: Registry::new("tool"),
             groups: IndexMap::new(),
+            enables_all_on_demand: false,
             errors: Vec::new(),
             relayed: RelayedResults::default(),
             kept: RelayedResults::default(),
@@ -149,6 +152,13 @@ impl Catalog {
         }
     }
 
+    /// Lists every group that is on demand, and any that is added later. `enable_tools` leaves the
+    /// list, but still answers a model that knows of it.
+    #[cfg(feature = "http")]
+    pub(crate) fn enable_all_on_demand(&self) {
+        write(&self.0).enables_all_on_demand = true;
+    }
+
     pub(super) fn find(&self, name: &str) -> Option<Found> {
         let state = read(&self.0);
         let tool = state.tools.get(name)?.clone();
@@ -171,10 +181,14 @@ impl Catalog {
         read(&self.0).tools.all().cloned().collect()
     }
 
-    /// The tools that are disabled neither by name nor by their group.
+    /// The tools that are disabled neither by name nor by their group, and are of use.
     pub(super) fn enabled(&self) -> Vec<Arc<RegisteredTool>> {
         let state = read(&self.0);
-        state.tools.all().filter(|tool| state.why_disabled(tool).is_none()).cloned().collect()
+        let is_needless = |tool: &RegisteredTool| {
+            state.enables_all_on_demand && tool.built_in == Some(BuiltIn::EnableTools)
+        };
+        let enabled = state.tools.all().filter(|tool| state.why_disabled(tool).is_none());
+        enabled.filter(|tool| !is_needless(tool)).cloned().collect()
     }
 
     /// For a name that need not be that of one of these tools.
@@ -229,6 +243,7 @@ impl State {
         let name = tool.group.as_ref()?;
         match &self.groups.get(name)?.state {
             GroupState::Enabled => None,
+            GroupState::OnDemand if self.enables_all_on_demand => None,
             GroupState::OnDemand => Some(wording::group_disabled(name)),
             GroupState::Disabled(failure) => Some(failure.clone()),
         }

@@ -5,15 +5,13 @@ use serde_json::{Map, Value};
 use super::{Call, NotRun, wording};
 use crate::contract::text::one_line;
 use crate::input::CheckedValue;
-use crate::work::{CallIdentity, Confirmation, Question};
+use crate::work::{CallIdentity, Confirmation};
 
 /// Shows the user `values`, and returns `Ok` once they have accepted a call with just those.
 pub(super) async fn confirm(call: &Call<'_>, values: &[CheckedValue]) -> Result<(), NotRun> {
-    let question = Question {
-        text: wording::confirmation(call.tool, values),
-        fingerprint: CallIdentity::new(&call.caller, call.tool, values).fingerprint(),
-    };
-    match call.client.confirm(question).await {
+    let question = wording::confirmation(call.tool, values);
+    let identity = CallIdentity::new(&call.caller, call.tool, values);
+    match call.client.confirm(question, identity).await {
         Confirmation::Given => Ok(()),
         Confirmation::Refused(failure) => Err(NotRun::Refused(failure)),
         Confirmation::Pending(question) => Err(NotRun::Unconfirmed(question)),

@@ -1,6 +1,7 @@
 //! The client of one request, on either revision of the protocol.
 
 use std::any::Any;
+use std::sync::Arc;
 use std::time::Duration;
 
 use futures::future::BoxFuture;
@@ -13,10 +14,12 @@ use rmcp::model::{
 use rmcp::service::{PeerRequestOptions, ServiceError};
 use tokio_util::sync::CancellationToken;
 
+use super::request_state::RequestState;
 use super::server::Settings;
-use super::{RequestContext, wording};
+use super::{RequestContext, Server, wording};
 use crate::call::Context;
-use crate::work::{Caller, Client, Confirmation, ProgressReport, Question};
+use crate::tasks::Tasks;
+use crate::work::{CallIdentity, Caller, Client, Confirmation, ProgressReport, Question};
 
 /// The key of our question among a result's input requests.
 const CONFIRM: &str = "confirm";
@@ -27,14 +30,20 @@ const CONFIRM_WITHIN: Duration = Duration::from_secs(50);
 pub(super) struct Connection {
     context: RequestContext,
     progress_token: Option<ProgressToken>,
-    has_native_tasks: bool,
+    settings: Arc<Settings>,
+    tasks: Arc<Tasks>,
     answer: Option<UsersAnswer>,
 }
+
+/// In the extensions of an HTTP request whose client takes a response, and nothing before it.
+#[derive(Clone)]
+#[cfg_attr(not(feature = "http"), allow(dead_code))]
+pub(super) struct NoEventStream;
 
 /// What a client of the modern revision sends when it calls again, after it has asked its user.
 struct UsersAnswer {
     result: ElicitResult,
-    /// The fingerprint of the question, as the client was given it.
+    /// What the client says that it was given with the question.
     request_state: String,
 }
 
@@ -47,9 +56,14 @@ pub(super) fn caller_of(context: &RequestContext, settings: &Settings) -> Caller
 }
 
 impl Connection {
-    pub(super) fn new(context: RequestContext, settings: &Settings) -> Self {
-        let progress_token = context.meta.get_progress_token();
-        Self { context, progress_token, has_native_tasks: settings.has_native_tasks, answer: None }
+    pub(super) fn new(context: RequestContext, server: &Server) -> Self {
+        Self {
+            progress_token: context.meta.get_progress_token(),
+            context,
+            settings: server.settings.clone(),
+            tasks: server.dispatcher.tasks.clone(),
+            answer: None,
+        }
     }
 
     /// Takes the user's answer from `request`, if it has one.
@@ -70,6 +84,10 @@ impl Connection {
 
     /// On the older revision, the server asks in the middle of the call.
     async fn ask(&self, question: String) -> Confirmation {
+        let over_http = self.context.extensions.get::<http::request::Parts>();
+        if over_http.is_some_and(|request| request.extensions.get::<NoEventStream>().is_some()) {
+            return Confirmation::Refused(wording::cannot_confirm_without_stream());
+        }
         let request = ServerRequest::ElicitRequest(elicitation(question));
         let mut options = PeerRequestOptions::no_options();
         options.timeout = Some(CONFIRM_WITHIN);
@@ -83,6 +101,22 @@ impl Connection {
                 Confirmation::Refused(wording::confirmation_timed_out())
             }
             Some(_) => Confirmation::Refused(wording::cannot_confirm()),
+        }
+    }
+
+    /// On the modern revision, the question is the reply, and the answer comes with the next call.
+    async fn ask_in_reply(&self, text: String, call: &CallIdentity) -> Confirmation {
+        // A no holds whatever its state. Otherwise it could be used to test guesses of a secret.
+        if let Some(answer) = &self.answer
+            && let refused @ Confirmation::Refused(_) = verdict(&answer.result)
+        {
+            return refused;
+        }
+        let key = self.settings.confirmation_key.get(&self.tasks).await;
+        let state = RequestState::new(key, &self.settings.name, call);
+        match &self.answer {
+            Some(answer) if state.accepts(&answer.request_state) => Confirmation::Given,
+            _ => Confirmation::Pending(Question { text, state: state.issue() }),
         }
     }
 }
@@ -118,24 +152,20 @@ impl Client for Connection {
     }
 
     fn takes_native_tasks(&self) -> bool {
-        self.has_native_tasks
+        self.settings.has_native_tasks
             && self.is_modern()
             && self.context.client_capabilities().is_some_and(|client| client.supports_tasks())
     }
 
-    fn confirm(&self, question: Question) -> BoxFuture<'_, Confirmation> {
+    fn confirm(&self, question: String, call: CallIdentity) -> BoxFuture<'_, Confirmation> {
         Box::pin(async move {
             if !self.can_ask() {
                 return Confirmation::Refused(wording::cannot_confirm());
             }
-            if !self.is_modern() {
-                return self.ask(question.text).await;
-            }
-            match &self.answer {
-                Some(answer) if answer.request_state == question.fingerprint.to_string() => {
-                    verdict(&answer.result)
-                }
-                _ => Confirmation::Pending(question),
+            if self.is_modern() {
+                self.ask_in_reply(question, &call).await
+            } else {
+                self.ask(question).await
             }
         })
     }
@@ -172,5 +202,5 @@ fn elicitation(message: String) -> ElicitRequest {
 /// On the modern revision, the client asks, and calls again with the answer.
 pub(super) fn input_required(question: Question) -> InputRequiredResult {
     let requests = [(CONFIRM.to_owned(), InputRequest::Elicitation(elicitation(question.text)))];
-    InputRequiredResult::new(Some(requests.into()), Some(question.fingerprint.to_string()))
+    InputRequiredResult::new(Some(requests.into()), Some(question.state))
 }

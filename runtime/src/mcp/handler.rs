@@ -38,8 +38,9 @@ impl ServerHandler for Server {
     ) -> McpResult<InitializeResult> {
         check_ready(self)?;
         let peer = context.peer.clone();
+        let until = notify::NotifyUntil::of(&context);
         let info = introduce(self, self.wrapped.handler().initialize(request, context).await?);
-        notify::during_session(self, peer, &info.capabilities);
+        notify::during_session(self, peer, &info.capabilities, until);
         Ok(info)
     }
 

@@ -14,6 +14,7 @@ mod native_tasks;
 mod notify;
 mod outputs;
 pub(crate) mod questions;
+mod request_state;
 mod revision;
 mod router;
 mod sent_arguments;

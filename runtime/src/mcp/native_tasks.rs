@@ -28,7 +28,7 @@ pub(super) async fn get(
         return server.wrapped.handler().get_task(request, context).await;
     };
     let task = to_task(server, &record);
-    let client = Connection::new(context, &server.settings);
+    let client = Connection::new(context, server);
     let payload = match server.dispatcher.tasks.fetch_reply(&mut record, &client).await {
         None => TaskPayload::Working,
         Some(reply) if reply.code() == Some(Code::TaskCancelled) => TaskPayload::Cancelled,

@@ -5,23 +5,46 @@ use std::time::Duration;
 use rmcp::model::ServerCapabilities;
 use rmcp::service::SubscriptionContext;
 use rmcp::{Peer, RoleServer};
+use tokio_util::sync::CancellationToken;
 
-use super::{McpResult, Server};
+use super::{McpResult, RequestContext, Server};
 use crate::work::List;
 
 /// How often to look whether a session has ended, as rmcp has no event for that.
 const SESSION_CHECK: Duration = Duration::from_secs(10);
+
+/// When to stop notifying the client that sent an `initialize`. Our HTTP transport puts it in the
+/// extensions of that request, or of its HTTP request, since sessions can come and go there by the
+/// thousand between two checks.
+#[derive(Clone, Default)]
+pub(super) struct NotifyUntil(pub CancellationToken);
+
+impl NotifyUntil {
+    /// For a client that is not to be notified.
+    #[cfg(feature = "http")]
+    pub(super) fn never() -> Self {
+        let until = Self::default();
+        until.0.cancel();
+        until
+    }
+
+    pub(super) fn of(context: &RequestContext) -> Self {
+        let over_http = || context.extensions.get::<http::request::Parts>()?.extensions.get();
+        context.extensions.get().or_else(over_http).cloned().unwrap_or_default()
+    }
+}
 
 /// The older revision: notifies for as long as the session lasts, of the lists that it knows of.
 pub(super) fn during_session(
     server: &Server,
     peer: Peer<RoleServer>,
     capabilities: &ServerCapabilities,
+    NotifyUntil(end): NotifyUntil,
 ) {
     let mut changes = server.dispatcher.changes.watch();
     let has_prompts = capabilities.prompts.is_some();
     let has_resources = capabilities.resources.is_some();
-    tokio::spawn(async move {
+    tokio::spawn(end.run_until_cancelled_owned(async move {
         while !peer.is_transport_closed() {
             // A client that cannot be reached will list again when it is back.
             _ = match tokio::time::timeout(SESSION_CHECK, changes.next()).await {
@@ -34,7 +57,7 @@ pub(super) fn during_session(
                 _ => Ok(()),
             };
         }
-    });
+    }));
 }
 
 /// The modern revision: notifies on a subscription, which the wrapped handler may be using too.

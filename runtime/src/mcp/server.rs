@@ -9,6 +9,7 @@ use rmcp::ServerHandler;
 use super::Handle;
 use super::convert::ListOptions;
 use super::documents::Documents;
+use super::request_state::ConfirmationKey;
 use super::wrapped::Wrapped;
 use crate::call::{Access, Dispatcher, ToolInfo, ToolSet};
 use crate::error::Error;
@@ -52,6 +53,7 @@ pub(super) struct Settings {
     /// False for tools in another server's router, which would not pass `tasks/get` on.
     pub has_native_tasks: bool,
     pub shutdown_grace: Duration,
+    pub confirmation_key: ConfirmationKey,
     #[cfg(feature = "http")]
     pub http: super::Http,
 }
@@ -70,6 +72,7 @@ impl Server {
             caller: Caller::default(),
             has_native_tasks: true,
             shutdown_grace: Duration::from_secs(3),
+            confirmation_key: ConfirmationKey::default(),
             #[cfg(feature = "http")]
             http: super::Http::default(),
         };
@@ -211,6 +214,7 @@ impl Server {
     /// Finds what keeps the server from starting: a name that is taken or that clients refuse, or
     /// a default that its own tool would refuse. Serving does this first.
     pub fn check(&self) -> Result<(), Error> {
+        self.settings.confirmation_key.check()?;
         self.dispatcher.catalog.check(|name| self.wrapped.has_tool(name))
     }
 }

@@ -146,7 +146,7 @@ fn to_call<'a>(
     Call {
         tool: &request.name,
         caller: caller_of(&context, &server.settings),
-        client: Arc::new(Connection::new(context, &server.settings).with_answer_in(request)),
+        client: Arc::new(Connection::new(context, server).with_answer_in(request)),
     }
 }
 

@@ -16,6 +16,13 @@ pub(super) fn cannot_confirm() -> Failure {
     )
 }
 
+pub(super) fn cannot_confirm_without_stream() -> Failure {
+    Failure::denied(
+        "this call needs the user's confirmation, and this client takes no event stream to be asked on",
+        "Ask the user to do it themselves, or to have their client accept text/event-stream.",
+    )
+}
+
 pub(super) fn confirmation_timed_out() -> Failure {
     Failure::unavailable(
         "the user has not confirmed this call in time",
@@ -28,6 +35,21 @@ pub(super) fn unreadable_request(max_bytes: usize) -> String {
     format!(
         "The request is not valid JSON-RPC, nests too deep, or is longer than {max_bytes} bytes. \
          Nothing was run. Retry with smaller, flatter arguments."
+    )
+}
+
+#[cfg(feature = "http")]
+pub(super) fn id_in_flight() -> String {
+    "An earlier request of this session has the same id, and is still running. This one was not \
+     run. Give each request an id of its own."
+        .to_owned()
+}
+
+#[cfg(feature = "http")]
+pub(super) fn id_too_long(max_bytes: usize) -> String {
+    format!(
+        "The request's id or progress token is longer than {max_bytes} bytes. Nothing was run. \
+         Use a shorter one."
     )
 }
 

@@ -5,6 +5,7 @@
 
 mod attempts;
 mod background;
+mod confirmation_key;
 mod foreground;
 mod memory;
 mod record;

@@ -68,6 +68,11 @@ pub(super) trait Store: Send + Sync {
     /// Where it keeps the results that replies were cut from.
     fn results(&self) -> &dyn ResultStore;
 
+    /// In a store that other replicas read: the key that they share, or `offer` if it is the first.
+    fn confirmation_key<'a>(&'a self, _offer: &'a str) -> Option<StoreFuture<'a, String>> {
+        None
+    }
+
     /// Takes a slot for `record`, unless a task with the same `identity` can be joined. At
     /// capacity, the oldest task whose reply was delivered gives way.
     fn reserve<'a>(

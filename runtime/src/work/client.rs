@@ -5,6 +5,7 @@ use std::any::Any;
 use futures::future::BoxFuture;
 use tokio_util::sync::CancellationToken;
 
+use super::CallIdentity;
 use crate::contract::Failure;
 
 pub(crate) trait Client: Send + Sync {
@@ -18,8 +19,8 @@ pub(crate) trait Client: Send + Sync {
     /// Whether it follows a task through the protocol, and not through `task_status`.
     fn takes_native_tasks(&self) -> bool;
 
-    /// Asks the user whether the call may run.
-    fn confirm(&self, question: Question) -> BoxFuture<'_, Confirmation>;
+    /// Asks the user whether the call may run. An answer counts only for just that call.
+    fn confirm(&self, question: String, call: CallIdentity) -> BoxFuture<'_, Confirmation>;
 
     /// The protocol's own view of the request, which only the layer that made it can read.
     fn protocol_context(&self) -> &dyn Any;
@@ -36,8 +37,8 @@ pub(crate) struct ProgressReport {
 
 pub(crate) struct Question {
     pub text: String,
-    /// Stands for the call, so that an answer counts only for the arguments that the user saw.
-    pub fingerprint: u64,
+    /// Comes back with the answer, so that it counts only for the arguments that the user saw.
+    pub state: String,
 }
 
 pub(crate) enum Confirmation {

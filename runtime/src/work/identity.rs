@@ -1,6 +1,6 @@
 //! When two calls are the same call.
 
-use std::hash::{BuildHasher, DefaultHasher, Hash, Hasher, RandomState};
+use std::hash::{BuildHasher, RandomState};
 use std::sync::LazyLock;
 
 use super::Caller;
@@ -26,11 +26,9 @@ impl CallIdentity {
         CallKey(HASHERS.each_ref().map(|hasher| hasher.hash_one(&self.0)))
     }
 
-    /// For a confirmation. It is the same in every process of one build, so any replica knows it.
-    pub(crate) fn fingerprint(&self) -> u64 {
-        let mut hasher = DefaultHasher::new();
-        self.0.hash(&mut hasher);
-        hasher.finish()
+    /// For a confirmation to take a keyed hash of. It is the same on every replica.
+    pub(crate) fn text(&self) -> &str {
+        &self.0
     }
 
     /// For a shared store. It is the same in every release.

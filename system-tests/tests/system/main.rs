@@ -7,6 +7,7 @@
 #[macro_use]
 mod rig;
 
+mod confirmation_state;
 mod cut_short;
 mod details;
 mod http;

@@ -3,13 +3,14 @@
 use http::Uri;
 use http::uri::Authority;
 
+use super::limits::Limits;
 use crate::error::Error;
 
 const LOOPBACK: [&str; 3] = ["localhost", "127.0.0.1", "[::1]"];
 
-/// Which `Host` and `Origin` headers a server takes. Any other gets 403.
+/// How a server is served over HTTP: its limits, and which `Host` and `Origin` headers it takes.
 ///
-/// Loopback names are always allowed, and so is the IP address given to
+/// Any other header gets 403. Loopback names are always allowed, and so is the IP address given to
 /// [`serve_http`](crate::Server::serve_http). By default nothing else is, so that a web page cannot
 /// reach a local server by DNS rebinding. A request without `Origin` is not from a page, and passes.
 ///
@@ -20,6 +21,7 @@ pub struct Http {
     hosts: Vec<String>,
     origins: Vec<String>,
     pub(super) is_stateless: bool,
+    pub(super) limits: Limits,
 }
 
 impl Http {
@@ -44,6 +46,9 @@ impl Http {
 
     /// Keeps no sessions for clients of the older revision, so that any replica can take any
     /// request. Those clients then get no `list_changed`, and cannot be asked for confirmation.
+    ///
+    /// Groups that are [on demand](crate::ToolSet::on_demand) are then listed from the start, as
+    /// `enable_tools` would reach neither the other replicas nor those clients.
     pub fn stateless(mut self) -> Self {
         self.is_stateless = true;
         self
@@ -64,7 +69,7 @@ impl Http {
                  a port, as in \"https://app.example.com\""
             )
         });
-        Error::unless_none(&Vec::from_iter(hosts.chain(origins)))
+        Error::unless_none(&Vec::from_iter(hosts.chain(origins).chain(self.limits.problems())))
     }
 
     pub(super) fn hosts(&self) -> impl Iterator<Item = &str> {

@@ -1,8 +1,17 @@
 //! Streamable HTTP, alone or inside an axum router.
 
+mod accept;
+mod admission;
 mod allowed;
 mod arguments;
+mod holding;
+mod limits;
+mod listener;
+mod refusal;
+mod seal;
 mod sessions;
+mod slots;
+mod socket;
 
 pub use allowed::Http;
 
@@ -10,17 +19,22 @@ use std::net::IpAddr;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use axum::middleware::{from_fn_with_state, map_request_with_state};
-use axum::serve::ListenerExt;
-use rmcp::transport::streamable_http_server::session::local::LocalSessionManager;
+use axum::extract::{Request, State};
+use axum::middleware::{Next, from_fn, from_fn_with_state, map_request_with_state};
+use axum::response::{IntoResponse, Response};
+use axum::routing::{MethodRouter, any_service};
 use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};
 use tokio::net::{TcpListener, ToSocketAddrs};
 use tokio::time::{sleep, timeout};
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::AbortOnDropHandle;
 
-use self::sessions::Seal;
+use self::admission::Admission;
+use self::refusal::Refusal;
+use self::seal::Seal;
+use self::sessions::Sessions;
 use super::Server;
+use super::notify::NotifyUntil;
 use super::serving::{HangUp, log_start, take_charge};
 use crate::error::Error;
 use crate::work::Shutdown;
@@ -31,8 +45,10 @@ const ENVELOPE_BYTES: usize = 64 * 1024;
 /// How long the last replies have to get out at shutdown.
 const FLUSH: Duration = Duration::from_millis(500);
 
+type Service = StreamableHttpService<Server, Sessions>;
+
 impl Server {
-    /// Sets which hosts and origins are allowed over HTTP.
+    /// Sets which hosts and origins are allowed over HTTP, and the limits there.
     pub fn with_http(mut self, http: Http) -> Self {
         self.settings_mut().http = http;
         self
@@ -56,6 +72,8 @@ impl Server {
     /// A router that serves at `path`, to merge into your own and put behind your middleware.
     /// That is also where a request gets its [`Caller`](crate::Caller). A session belongs to the
     /// caller who opened it, and is unknown to any other.
+    ///
+    /// It also serves at `path` with a slash after it, unless your router has a handler there.
     ///
     /// Call [`Handle::shutdown`](crate::Handle::shutdown) when your server stops. It also ends the
     /// event streams, which axum's graceful shutdown would wait for.
@@ -101,11 +119,9 @@ async fn serve(server: &Server, listener: TcpListener) -> Result<(), Error> {
         IpAddr::V6(ip) => http.allow_host(format!("[{ip}]")),
     };
     log_start(server, format_args!("http://{address}/mcp"));
-    // Without this, the second write of a streamed reply waits for a delayed ACK.
-    let listener = listener.tap_io(|stream| _ = stream.set_nodelay(true));
-    let serving = axum::serve(listener, router(server, "/mcp", &http))
-        .with_graceful_shutdown(shutdown.begun.clone().cancelled_owned());
-    let serving = AbortOnDropHandle::new(tokio::spawn(serving.into_future()));
+    let router = router(server, "/mcp", &http).fallback(async || Refusal::WrongPath);
+    let serving = listener::serve(listener, router, http.limits, shutdown.begun.clone());
+    let serving = AbortOnDropHandle::new(tokio::spawn(serving));
 
     shutdown.begun.cancelled().await;
     shutdown.drain(server.settings.shutdown_grace).await;
@@ -119,6 +135,9 @@ fn router<S: Clone + Send + Sync + 'static>(
     path: &str,
     http: &Http,
 ) -> axum::Router<S> {
+    if http.is_stateless {
+        server.dispatcher.catalog.enable_all_on_demand();
+    }
     let streams = CancellationToken::new();
     let max_body = server.dispatcher.argument_rules.size.bytes.saturating_add(ENVELOPE_BYTES);
     let config = StreamableHttpServerConfig::default()
@@ -138,12 +157,35 @@ fn router<S: Clone + Send + Sync + 'static>(
         });
         Ok(server.clone())
     };
-    let service =
-        StreamableHttpService::new(factory, Arc::<LocalSessionManager>::default(), config);
-    axum::Router::new()
-        .route_service(path, service)
+    let service = Service::new(factory, Arc::new(Sessions::new(&http.limits)), config);
+    let admission = Arc::new(Admission::new(&http.limits, max_body));
+    let mut routes = routes(path, service);
+    if http.is_stateless {
+        routes = routes.route_layer(axum::Extension(NotifyUntil::never()));
+    }
+    routes
         .route_layer(map_request_with_state(max_body, arguments::set_aside))
-        .route_layer(from_fn_with_state(Seal::default(), sessions::bind))
+        .route_layer(from_fn_with_state(Seal::default(), seal::bind))
+        .route_layer(from_fn(accept::negotiate))
+        .route_layer(from_fn_with_state(admission, admission::admit))
+}
+
+/// `service` at `path`, and at `path` with a slash after it.
+///
+/// The application may have handlers of its own for the second, and axum panics when two claim one
+/// method. So that route has no handler, and a layer answers in place of its 405. A fallback of the
+/// router would not do, as the application's `route_layer` would not guard it.
+fn routes<S: Clone + Send + Sync + 'static>(path: &str, service: Service) -> axum::Router<S> {
+    async fn answer(State(service): State<Service>, request: Request, _: Next) -> Response {
+        service.handle(request).await.into_response()
+    }
+
+    let routes = axum::Router::new().route(path, any_service(service.clone()));
+    if path.ends_with('/') || path.contains("{*") {
+        return routes;
+    }
+    let unclaimed = MethodRouter::new().layer(from_fn_with_state(service, answer));
+    routes.route(&format!("{path}/"), unclaimed)
 }
 
 /// Ends the sessions' event streams, which would otherwise stay open. Replies travel on such

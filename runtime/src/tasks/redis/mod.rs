@@ -1,5 +1,6 @@
 //! Tasks in Redis or Valkey. The rules are in `script.lua`; this file carries records to and from it.
 
+mod confirmation_key;
 mod connection;
 mod format;
 mod results;
@@ -115,6 +116,10 @@ fn to_lease(answer: &Hash) -> Lease {
 impl Store for Redis {
     fn results(&self) -> &dyn ResultStore {
         self
+    }
+
+    fn confirmation_key<'a>(&'a self, offer: &'a str) -> Option<StoreFuture<'a, String>> {
+        Some(Box::pin(self.agree_on_key(offer)))
     }
 
     fn reserve<'a>(

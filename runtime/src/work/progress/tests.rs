@@ -4,7 +4,7 @@ use futures::future::BoxFuture;
 use tokio_util::sync::CancellationToken;
 
 use super::*;
-use crate::work::{Confirmation, Question};
+use crate::work::{CallIdentity, Confirmation};
 
 /// A client that wants progress, and keeps it.
 #[derive(Default)]
@@ -31,7 +31,7 @@ impl Client for Listener {
         false
     }
 
-    fn confirm(&self, _: Question) -> BoxFuture<'_, Confirmation> {
+    fn confirm(&self, _: String, _: CallIdentity) -> BoxFuture<'_, Confirmation> {
         Box::pin(async { Confirmation::Given })
     }
 

@@ -27,7 +27,9 @@ fn it_serves_at_the_address_that_it_prints() {
         client.job("patient", "a").did("a");
         client.call("patient", json!({})).is("PARAM_MISSING");
         assert_eq!(client.call("greet", json!({"name": "you"})).text(), "Hello, you!");
-        assert_eq!(client.http("POST", "/other", "").status(), 404);
+        let lost = client.http("POST", "/other", "");
+        assert_eq!(lost.status(), 404);
+        assert!(lost.text().contains("served at /mcp"));
     }
 }
 

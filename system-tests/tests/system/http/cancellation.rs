@@ -1,8 +1,10 @@
 //! What stops a `timeout(cancel)` body, and what does not.
 
+use failure_first::Http;
 use serde_json::json;
 
 use super::shop::{Shop, Tally};
+use crate::rig::Revision;
 use crate::rig::Revision::{Modern, Older};
 
 const STOPPED: Tally = Tally { started: 1, finished: 0, dropped: 1 };
@@ -25,6 +27,45 @@ fn so_does_a_disconnect_from_a_reply_that_has_begun_to_stream() {
     assert_eq!(reply.next_message().unwrap()["method"], "notifications/progress");
     drop(reply);
     assert_eq!(shop.until(|tally| tally.dropped == 1), STOPPED);
+}
+
+#[test]
+fn without_sessions_a_disconnect_stops_the_body_on_either_revision() {
+    for revision in Revision::BOTH {
+        let shop = Shop::open(|server| server.with_http(Http::new().stateless()));
+        let call = shop.client(revision).connect().send("queue", json!({}));
+        shop.until(|tally| tally.started == 1);
+        call.cancel();
+        assert_eq!(shop.until(|tally| tally.dropped == 1), STOPPED);
+    }
+}
+
+#[test]
+fn without_sessions_a_notification_stops_nothing() {
+    for revision in Revision::BOTH {
+        let shop = Shop::open(|server| server.with_http(Http::new().stateless()));
+        let client = shop.client(revision).connect();
+        let call = client.send("queue", json!({}));
+        shop.until(|tally| tally.started == 1);
+        assert_eq!(client.post(call.cancel_notice()).status(), 202);
+        client.call("who", json!({})).is("OK");
+        shop.serve_one();
+        assert_eq!(call.reply().data()["text"], "served");
+    }
+}
+
+#[test]
+fn in_a_session_a_disconnect_stops_nothing_and_the_client_can_resume() {
+    let shop = Shop::open(|server| server);
+    let client = shop.client(Older).connect();
+    let mut reply = client.exchange("tools/call", json!({"name": "queue"}));
+    let last_event = reply.next_event_id();
+    shop.until(|tally| tally.started == 1);
+    drop(reply);
+    client.call("who", json!({})).is("OK");
+    shop.serve_one();
+    let resumed = client.with_header("last-event-id", &last_event).listen();
+    assert_eq!(resumed.response()["result"]["structuredContent"]["text"], "served");
 }
 
 #[test]

@@ -28,6 +28,7 @@ pub struct Tally {
 struct Counter {
     tally: watch::Sender<Tally>,
     gate: Arc<Semaphore>,
+    fetches: Arc<Semaphore>,
 }
 
 struct Visit<'a>(&'a watch::Sender<Tally>);
@@ -64,6 +65,35 @@ impl Counter {
     ) -> usize {
         self.tally.send_modify(|tally| tally.started += 1);
         goods.to_string().len()
+    }
+
+    /// Gives a long text.
+    #[failure_first_tool(
+        effect(read_only),
+        timeout(cancel, after = "45s"),
+        truncate(max_bytes = 2_000_000)
+    )]
+    async fn catalogue(&self) -> String {
+        "x".repeat(1_000_000)
+    }
+
+    /// Gives its label once it may. It blocks, so no cancel stops it.
+    #[failure_first_tool(
+        effect(read_only),
+        timeout(cancel, after = "10m"),
+        truncate(max_bytes = 512)
+    )]
+    fn fetch(
+        &self,
+        /// What to give.
+        #[bounds(min_len = 1, max_len = 100_000)]
+        label: String,
+        _never_checked: Context,
+    ) -> String {
+        self.tally.send_modify(|tally| tally.started += 1);
+        eventually("a turn", || self.fetches.try_acquire().ok()).forget();
+        self.tally.send_modify(|tally| tally.finished += 1);
+        label.chars().take(10).collect()
     }
 
     /// Refunds an order.
@@ -124,6 +154,7 @@ pub struct Shop {
     address: SocketAddr,
     tally: watch::Receiver<Tally>,
     gate: Arc<Semaphore>,
+    fetches: Arc<Semaphore>,
     closing: Arc<Notify>,
     serving: JoinHandle<std::io::Result<()>>,
     runtime: Runtime,
@@ -131,14 +162,26 @@ pub struct Shop {
 
 impl Shop {
     pub fn open(configure: impl FnOnce(Server) -> Server) -> Self {
+        Self::open_in(configure, |mcp| {
+            Router::new()
+                .route("/health", get(async || "well"))
+                .merge(mcp.layer(map_request(identify)))
+        })
+    }
+
+    /// `mount` makes the application from the router of `/mcp`.
+    pub fn open_in(
+        configure: impl FnOnce(Server) -> Server,
+        mount: impl FnOnce(Router) -> Router,
+    ) -> Self {
         let (sender, tally) = watch::channel(Tally::default());
         let gate = Arc::new(Semaphore::new(0));
-        let tools = Counter::tools(Counter { tally: sender, gate: gate.clone() });
+        let fetches = Arc::new(Semaphore::new(0));
+        let counter = Counter { tally: sender, gate: gate.clone(), fetches: fetches.clone() };
+        let tools = Counter::tools(counter);
         let server = configure(Server::new("shop", "1.0.0").with_tools(tools));
         let handle = server.handle();
-        let app = Router::new()
-            .route("/health", get(async || "well"))
-            .merge(server.into_router("/mcp").unwrap().layer(map_request(identify)));
+        let app = mount(server.into_router("/mcp").unwrap());
 
         let runtime = runtime();
         let listener = runtime.block_on(TcpListener::bind("127.0.0.1:0")).unwrap();
@@ -147,7 +190,7 @@ impl Shop {
         let closed = closing.clone().notified_owned();
         let serving = axum::serve(listener, app).with_graceful_shutdown(closed);
         let serving = runtime.spawn(serving.into_future());
-        Self { handle, address, tally, gate, closing, serving, runtime }
+        Self { handle, address, tally, gate, fetches, closing, serving, runtime }
     }
 
     /// A client that has not connected yet.
@@ -167,6 +210,11 @@ impl Shop {
     /// Lets one waiting body finish.
     pub fn serve_one(&self) {
         self.gate.add_permits(1);
+    }
+
+    /// Lets one body of `fetch` finish.
+    pub fn let_one_fetch(&self) {
+        self.fetches.add_permits(1);
     }
 
     /// Begins a shutdown, runs `meanwhile`, and waits for the shutdown to end.

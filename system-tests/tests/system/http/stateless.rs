@@ -1,6 +1,7 @@
 //! `Http::stateless`: no sessions, even on the older revision.
 
-use failure_first::{Http, Server};
+use failure_first::Http;
+use failure_first::prelude::*;
 use serde_json::json;
 
 use super::confirmation::confirming;
@@ -45,6 +46,30 @@ fn only_the_modern_revision_can_still_confirm() {
     let modern = shop.client(Modern).able_to_ask();
     assert_eq!(modern.call("refund", json!({"order": 1})).0["resultType"], "input_required");
     assert_eq!(shop.tally().started, 0);
+}
+
+/// Counts the stock.
+#[failure_first_tool(effect(read_only), timeout(cancel, after = "45s"), truncate(max_bytes = 512))]
+async fn count() -> u32 {
+    7
+}
+
+#[test]
+fn a_group_on_demand_is_there_from_the_start_unless_it_is_disabled() {
+    let stock = |name| tools![count].prefixed(name).on_demand(name, "Counts things.");
+    let shop = Shop::open(|server| stateless(server).with_tools(stock("early")));
+    shop.handle.add_tools(stock("late")).unwrap();
+    for revision in Revision::BOTH {
+        let client = shop.client(revision).connect();
+        for tool in ["early_count", "late_count"] {
+            assert!(client.has_tool(tool));
+            assert_eq!(client.call(tool, json!({})).data()["value"], 7);
+        }
+        assert!(!client.has_tool("enable_tools"));
+        client.call("enable_tools", json!({"group": "early"})).is("OK").says("early_count");
+    }
+    shop.handle.disable_group("early", Failure::denied("closed", "Ask later.")).unwrap();
+    shop.client(Modern).call("early_count", json!({})).is("EXEC_DENIED");
 }
 
 #[test]

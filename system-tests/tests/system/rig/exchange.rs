@@ -42,7 +42,7 @@ pub struct Exchange {
 
 impl Exchange {
     /// Waits for the status and the headers.
-    pub(super) fn receive(connection: TcpStream) -> io::Result<Self> {
+    pub fn receive(connection: TcpStream) -> io::Result<Self> {
         let mut connection = BufReader::new(connection);
         let status_line = read_line(&mut connection)?;
         let status = status_line.split(' ').nth(1).expect(&status_line).parse().unwrap();
@@ -80,6 +80,13 @@ impl Exchange {
         let text = self.next_text().expect("the response goes on, or ends in order")?;
         let message = serde_json::from_str(&text);
         Some(message.unwrap_or_else(|_| panic!("HTTP {}: {text}", self.status)))
+    }
+
+    /// The id of the next event of an event stream, with which a client can resume it.
+    #[track_caller]
+    pub fn next_event_id(&mut self) -> String {
+        let mut lines = self.body.by_ref().lines().map(Result::unwrap);
+        lines.find_map(|line| Some(line.strip_prefix("id:")?.trim().to_owned())).unwrap()
     }
 
     /// The JSON-RPC response, after any notifications.

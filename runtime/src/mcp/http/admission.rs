@@ -1,0 +1,148 @@
+//! Lets a request in: it takes a place among the open ones, and its body is read in time and
+//! within the bytes that may be held at once.
+
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
+
+use axum::body::{Body, BodyDataStream, HttpBody};
+use axum::extract::{Request, State};
+use axum::middleware::Next;
+use axum::response::Response;
+use futures::StreamExt;
+use http::Method;
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
+use tokio::time::{Instant, timeout, timeout_at};
+
+use super::holding::holding;
+use super::limits::Limits;
+use super::refusal::Refusal;
+
+/// A body of up to this size needs no room. So large ones never keep out a cancel or a poll.
+const SMALL_BODY: usize = 16 * 1024;
+
+/// Room is counted in these, as a semaphore gives out no more than `u32::MAX` at a time.
+const ROOM_UNIT: usize = 1024;
+
+tokio::task_local! {
+    /// rmcp calls its session manager on the request's task, and passes it nothing of ours.
+    static CURRENT: Arc<Ticket>;
+}
+
+pub(super) struct Admission {
+    places: Arc<Semaphore>,
+    room: Arc<Semaphore>,
+    room_units: u32,
+    max_body: usize,
+    transfer_timeout: Duration,
+}
+
+/// What an open request holds. A session keeps it while a call goes on without its connection.
+pub(super) struct Ticket {
+    _place: OwnedSemaphorePermit,
+    _room: Option<OwnedSemaphorePermit>,
+    refusal: OnceLock<Refusal>,
+}
+
+impl Ticket {
+    /// That of the request which this task is serving.
+    pub(super) fn current() -> Option<Arc<Self>> {
+        CURRENT.try_with(Arc::clone).ok()
+    }
+}
+
+/// Makes `refusal` the response to the current request, in place of rmcp's 500 for any error.
+pub(super) fn refuse(refusal: Refusal) -> Refusal {
+    _ = CURRENT.try_with(|ticket| ticket.refusal.set(refusal));
+    refusal
+}
+
+/// Middleware. What comes after it gets a body that is whole and in memory.
+pub(super) async fn admit(
+    State(admission): State<Arc<Admission>>,
+    mut request: Request,
+    next: Next,
+) -> Result<Response, Refusal> {
+    let place = admission.places.clone().try_acquire_owned();
+    let place = place.map_err(|_| Refusal::TooManyRequests)?;
+    let mut room = None;
+    if request.method() == Method::POST {
+        let body = std::mem::take(request.body_mut());
+        (*request.body_mut(), room) = admission.read(body).await?;
+    }
+    let ticket = Arc::new(Ticket { _place: place, _room: room, refusal: OnceLock::new() });
+    let response = CURRENT.scope(ticket.clone(), next.run(request)).await;
+    match ticket.refusal.get() {
+        Some(refusal) => Err(*refusal),
+        None => Ok(holding(response, ticket)),
+    }
+}
+
+impl Admission {
+    pub(super) fn new(limits: &Limits, max_body: usize) -> Self {
+        let room_units = units(limits.max_held_bytes);
+        let semaphore =
+            |permits: usize| Arc::new(Semaphore::new(permits.min(Semaphore::MAX_PERMITS)));
+        Self {
+            places: semaphore(limits.max_connections),
+            room: semaphore(room_units as usize),
+            room_units,
+            max_body,
+            transfer_timeout: limits.transfer_timeout,
+        }
+    }
+
+    /// A large body takes all its room at once, so that two half-read ones never wait for each other.
+    async fn read(&self, body: Body) -> Result<(Body, Option<OwnedSemaphorePermit>), Refusal> {
+        let declared = body.size_hint().upper().and_then(|bytes| usize::try_from(bytes).ok());
+        let mut chunks = body.into_data_stream();
+        let mut bytes = Vec::new();
+        let deadline = Instant::now() + self.transfer_timeout;
+        if self.read_past(SMALL_BODY, &mut chunks, &mut bytes, deadline).await? {
+            return Ok((bytes.into(), None));
+        }
+
+        let waiting_since = Instant::now();
+        let mut room = self.wait_for_room(declared.unwrap_or(self.max_body)).await?;
+        let deadline = deadline + waiting_since.elapsed();
+        self.read_past(usize::MAX, &mut chunks, &mut bytes, deadline).await?;
+        let unused = room.num_permits().saturating_sub(units(bytes.len()) as usize);
+        drop(room.split(unused));
+        Ok((bytes.into(), Some(room)))
+    }
+
+    /// Reads until `bytes` holds more than `enough`. `true` if the body ended first.
+    async fn read_past(
+        &self,
+        enough: usize,
+        chunks: &mut BodyDataStream,
+        bytes: &mut Vec<u8>,
+        deadline: Instant,
+    ) -> Result<bool, Refusal> {
+        let too_slow = Refusal::BodyTooSlow { limit: self.transfer_timeout };
+        while bytes.len() <= enough {
+            let Some(chunk) = timeout_at(deadline, chunks.next()).await.map_err(|_| too_slow)?
+            else {
+                return Ok(true);
+            };
+            let chunk = chunk.map_err(|_| Refusal::BodyBroken)?;
+            if chunk.len() > self.max_body - bytes.len() {
+                return Err(Refusal::BodyTooLarge { max_bytes: self.max_body });
+            }
+            bytes.extend_from_slice(&chunk);
+        }
+        Ok(false)
+    }
+
+    /// A body that is larger than all the room takes all of it, and so goes alone.
+    async fn wait_for_room(&self, bytes: usize) -> Result<OwnedSemaphorePermit, Refusal> {
+        let wanted = units(bytes.min(self.max_body)).min(self.room_units);
+        match timeout(self.transfer_timeout, self.room.clone().acquire_many_owned(wanted)).await {
+            Ok(Ok(room)) => Ok(room),
+            _ => Err(Refusal::NoRoomForBody),
+        }
+    }
+}
+
+fn units(bytes: usize) -> u32 {
+    u32::try_from(bytes.div_ceil(ROOM_UNIT)).unwrap_or(u32::MAX)
+}
