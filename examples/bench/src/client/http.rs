@@ -36,7 +36,7 @@ impl Revision {
 }
 
 pub struct HttpServer {
-    process: Process,
+    pub process: Process,
     address: SocketAddr,
     runtime: Runtime,
 }
@@ -48,12 +48,20 @@ impl HttpServer {
         let mut port = String::new();
         output.read_line(&mut port)?;
         let port: u16 = port.trim().parse().with_context(|| process.gone())?;
-        let runtime = tokio::runtime::Builder::new_current_thread().enable_io().build()?;
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
         Ok(Self { process, address: (Ipv4Addr::LOCALHOST, port).into(), runtime })
     }
 
+    pub async fn connect(&self) -> Result<Connection> {
+        Connection::open(self.address).await
+    }
+
+    pub fn block_on<F: Future>(&self, future: F) -> F::Output {
+        self.runtime.block_on(future)
+    }
+
     pub fn measure(&self, revision: Revision, load: Load<'_>) -> Result<Sample> {
-        let connecting = (0..load.in_flight).map(|_| Connection::open(self.address));
+        let connecting = (0..load.in_flight).map(|_| self.connect());
         let mut connections = self.runtime.block_on(try_join_all(connecting))?;
         let (headers, request) =
             self.runtime.block_on(connections[0].prepare(revision, load.request))?;
@@ -80,7 +88,7 @@ impl HttpServer {
     }
 }
 
-struct Connection {
+pub struct Connection {
     stream: BufReader<TcpStream>,
     address: SocketAddr,
     sending: Vec<u8>,
@@ -100,7 +108,7 @@ impl Connection {
     }
 
     /// The headers and the body that `request` has under `revision`.
-    async fn prepare(
+    pub async fn prepare(
         &mut self,
         revision: Revision,
         request: &Request,
@@ -114,6 +122,7 @@ impl Connection {
                 headers += &format!("Mcp-Session-Id: {session}\r\n");
                 self.body = INITIALIZED.into();
                 self.post(&headers).await?;
+                self.read_success().await?;
             }
             Revision::Stateless => {
                 let name = params["name"].as_str().context("the request names no tool")?;
@@ -129,8 +138,27 @@ impl Connection {
     }
 
     async fn call(&mut self, headers: &str, request: &Request, id: u64) -> Result<&[u8]> {
+        self.send(headers, request, id).await?;
+        self.read_success().await?;
+        self.message()
+    }
+
+    pub async fn send(&mut self, headers: &str, request: &Request, id: u64) -> Result<()> {
         request.write(id, &mut self.body);
-        self.post(headers).await?;
+        self.post(headers).await
+    }
+
+    /// The message of the next response, or `None` if that is a 503.
+    pub async fn reply_unless_busy(&mut self) -> Result<Option<&[u8]>> {
+        let status = self.read_response().await?;
+        if status == 503 {
+            return Ok(None);
+        }
+        self.expect_success(status)?;
+        self.message().map(Some)
+    }
+
+    fn message(&self) -> Result<&[u8]> {
         message_in(&self.body).context("a response holds no message, or several")
     }
 
@@ -144,8 +172,22 @@ impl Connection {
             self.body.len()
         )?;
         self.sending.append(&mut self.body);
-        self.stream.write_all(&self.sending).await?;
+        Ok(self.stream.write_all(&self.sending).await?)
+    }
 
+    async fn read_success(&mut self) -> Result<()> {
+        let status = self.read_response().await?;
+        self.expect_success(status)
+    }
+
+    fn expect_success(&self, status: u16) -> Result<()> {
+        ensure!(status < 300, "HTTP {status}: {}", String::from_utf8_lossy(&self.body));
+        Ok(())
+    }
+
+    /// Reads the next response, and gives its status.
+    async fn read_response(&mut self) -> Result<u16> {
+        self.body.clear();
         let status: u16 = self.read_line().await?.get(9..12).context("no status")?.parse()?;
         let mut length = None;
         while let Some((name, value)) = self.read_line().await?.split_once(':') {
@@ -159,8 +201,7 @@ impl Connection {
             Some(length) => self.read_body(length).await?,
             None => self.read_chunks().await?,
         }
-        ensure!(status < 300, "HTTP {status}: {}", String::from_utf8_lossy(&self.body));
-        Ok(())
+        Ok(status)
     }
 
     async fn read_chunks(&mut self) -> Result<()> {

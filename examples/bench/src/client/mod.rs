@@ -6,7 +6,7 @@ mod ledger;
 mod process;
 mod stdio;
 
-pub use self::http::{HttpServer, Revision};
+pub use self::http::{Connection, HttpServer, Revision};
 pub use ledger::Ledger;
 pub use process::{Launch, Process};
 pub use stdio::StdioServer;

@@ -67,8 +67,17 @@ impl Process {
     }
 
     pub fn resident_mebibytes(&self) -> Result<f64> {
+        self.mebibytes("VmRSS:")
+    }
+
+    /// The most that has been resident so far.
+    pub fn peak_mebibytes(&self) -> Result<f64> {
+        self.mebibytes("VmHWM:")
+    }
+
+    fn mebibytes(&self, label: &str) -> Result<f64> {
         let status = std::fs::read_to_string(format!("/proc/{}/status", self.id))?;
-        let line = status.lines().find_map(|line| line.strip_prefix("VmRSS:"));
+        let line = status.lines().find_map(|line| line.strip_prefix(label));
         let kibibytes = line.and_then(|line| line.split_whitespace().next());
         Ok(kibibytes.with_context(|| self.gone())?.parse::<f64>()? / 1024.0)
     }

@@ -2,7 +2,9 @@
 
 use std::io::{BufRead, BufReader, Write};
 use std::process::{ChildStdin, ChildStdout};
-use std::time::Instant;
+use std::sync::mpsc;
+use std::thread;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
@@ -48,6 +50,34 @@ impl StdioServer {
 
     pub fn send(&mut self, request: &Request, id: u64) -> Result<()> {
         self.pipes.send(request, id)
+    }
+
+    /// Sends `request` with the ids up to `calls`, from a thread of its own. Nothing is read until
+    /// that has sent nothing for `pause`. Then `each_reply` is given as many messages.
+    pub fn flood(
+        &mut self,
+        request: &Request,
+        calls: u64,
+        pause: Duration,
+        mut each_reply: impl FnMut(&[u8]) -> Result<()>,
+    ) -> Result<()> {
+        let mut input = self.pipes.input.take().context("the server's input is closed")?;
+        let (progress, steps) = mpsc::channel();
+        thread::scope(|scope| {
+            let writer = scope.spawn(|| {
+                let mut line = Vec::new();
+                (0..calls).try_for_each(|id| {
+                    request.write(id, &mut line);
+                    _ = progress.send(());
+                    input.write_all(&line)
+                })
+            });
+            while steps.recv_timeout(pause).is_ok() {}
+            (0..calls).try_for_each(|_| each_reply(self.pipes.expect_line()?))?;
+            writer.join().ok().context("the writer panicked")?.context("cannot write")
+        })?;
+        self.pipes.input = Some(input);
+        Ok(())
     }
 
     pub fn notify(&mut self, line: &[u8]) -> Result<()> {

@@ -8,6 +8,7 @@ mod plain;
 
 use anyhow::{Result, bail};
 use failure_first::{Server, ToolSet};
+use tokio::net::{TcpListener, TcpStream};
 
 /// Every server, the other SDKs' too, runs on tokio's default multi-threaded runtime.
 #[tokio::main]
@@ -23,13 +24,28 @@ pub async fn serve(arguments: &[&str]) -> Result<()> {
         ["arguments", "stdio"] => with(arguments::tools()),
         ["counted", "stdio"] => with(counted::tools()),
         ["rules-search", "stdio"] => rules_search::server(rules_search::SAMPLES),
-        ["faulty", "stdio"] => {
-            faulty::cap_memory()?;
-            with(faulty::tools()).with_tools(declared::tools())
-        }
+        ["faulty", "stdio"] => capped()?,
+        ["faulty", "http"] => return serve_alone(capped()?).await,
         _ => bail!("no server is {arguments:?}; `serve` is for the benchmark's own use"),
     };
     Ok(server.serve_stdio().await?)
+}
+
+fn capped() -> Result<Server> {
+    faulty::cap_memory()?;
+    Ok(with(faulty::tools()).with_tools(declared::tools()))
+}
+
+/// With `serve_http`, which has limits that a router lacks. Prints the port once it is open.
+async fn serve_alone(server: Server) -> Result<()> {
+    let address = TcpListener::bind("127.0.0.1:0").await?.local_addr()?;
+    tokio::spawn(async move {
+        while TcpStream::connect(address).await.is_err() {
+            tokio::task::yield_now().await;
+        }
+        println!("{}", address.port());
+    });
+    Ok(server.serve_http(address).await?)
 }
 
 fn with(tools: ToolSet) -> Server {

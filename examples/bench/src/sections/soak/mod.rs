@@ -1,6 +1,7 @@
-//! A million mixed calls under a memory cap.
+//! A million mixed calls under a memory cap, and then clients that press on each limit.
 
 mod mix;
+mod pressure;
 
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
@@ -58,8 +59,9 @@ pub fn run(effort: Effort) -> Result<()> {
     let started = Instant::now();
     // The account is printed even if the server died, as that is when it is most wanted.
     let outcome = soak.drive(calls);
-    let verdicts = soak.report(started.elapsed(), effort);
+    let mut verdicts = soak.report(started.elapsed(), effort);
     outcome?;
+    verdicts.extend(pressure::run(effort)?);
     ensure!(verdicts.iter().all(Verdict::is_met), "the soak missed a target");
     Ok(())
 }
