@@ -8,9 +8,9 @@ use crate::error::Error;
 
 const LOOPBACK: [&str; 3] = ["localhost", "127.0.0.1", "[::1]"];
 
-/// How a server is served over HTTP: its limits, and which `Host` and `Origin` headers it takes.
+/// A server's limits over HTTP, and which `Host` and `Origin` headers it takes. Any other gets 403.
 ///
-/// Any other header gets 403. Loopback names are always allowed, and so is the IP address given to
+/// Loopback names are always allowed, and so is the IP address given to
 /// [`serve_http`](crate::Server::serve_http). By default nothing else is, so that a web page cannot
 /// reach a local server by DNS rebinding. A request without `Origin` is not from a page, and passes.
 ///

@@ -42,8 +42,9 @@ fn without_sessions_a_disconnect_stops_the_body_on_either_revision() {
 
 #[test]
 fn without_sessions_a_notification_stops_nothing() {
-    for revision in Revision::BOTH {
-        let shop = Shop::open(|server| server.with_http(Http::new().stateless()));
+    let stateless = || Http::new().stateless();
+    for (revision, http) in [(Older, stateless()), (Modern, stateless()), (Modern, Http::new())] {
+        let shop = Shop::open(|server| server.with_http(http));
         let client = shop.client(revision).connect();
         let call = client.send("queue", json!({}));
         shop.until(|tally| tally.started == 1);

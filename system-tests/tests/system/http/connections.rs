@@ -42,6 +42,14 @@ fn a_connection_without_whole_headers_is_closed() {
 }
 
 #[test]
+fn headers_far_past_the_limit_get_431() {
+    let stage = Stage::new();
+    let server = serve(&stage, "");
+    let padded = |bytes| server.with_header("x-padding", &"x".repeat(bytes)).hello().status();
+    assert_eq!([padded(60_000), padded(200_000)], [200, 431]);
+}
+
+#[test]
 fn half_a_body_gets_408() {
     let stage = Stage::new();
     for way in ["--http", "--router"] {
