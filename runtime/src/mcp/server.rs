@@ -9,6 +9,7 @@ use rmcp::ServerHandler;
 use super::Handle;
 use super::convert::ListOptions;
 use super::documents::Documents;
+use super::request_state::ConfirmationKey;
 use super::wrapped::Wrapped;
 use crate::call::{Access, Dispatcher, ToolInfo, ToolSet};
 use crate::error::Error;
@@ -54,6 +55,7 @@ pub(super) struct Settings {
     pub shutdown_grace: Duration,
     #[cfg(feature = "stdio")]
     pub max_stdio_buffer_bytes: usize,
+    pub confirmation_key: ConfirmationKey,
     #[cfg(feature = "http")]
     pub http: super::Http,
 }
@@ -74,6 +76,7 @@ impl Server {
             shutdown_grace: Duration::from_secs(3),
             #[cfg(feature = "stdio")]
             max_stdio_buffer_bytes: 16 << 20,
+            confirmation_key: ConfirmationKey::default(),
             #[cfg(feature = "http")]
             http: super::Http::default(),
         };
@@ -215,6 +218,7 @@ impl Server {
     /// Finds what keeps the server from starting: a name that is taken or that clients refuse, or
     /// a default that its own tool would refuse. Serving does this first.
     pub fn check(&self) -> Result<(), Error> {
+        self.settings.confirmation_key.check()?;
         self.dispatcher.catalog.check(|name| self.wrapped.has_tool(name))
     }
 }

@@ -8,6 +8,7 @@
 mod rig;
 
 mod backpressure;
+mod confirmation_state;
 mod cut_short;
 mod details;
 mod http;
