@@ -26,6 +26,12 @@ impl Plain {
         format!("Hello, {}!", greeting.name)
     }
 
+    #[tool(description = "Gives up on a read that never ends.")]
+    async fn peek(&self) -> String {
+        let read = tokio::fs::read(crate::stage::directory().join("fifo"));
+        format!("{:?}", tokio::time::timeout(crate::stage::TICK, read).await)
+    }
+
     #[tool(description = "Ships a parcel.")]
     fn ship(&self, Parameters(parcel): Parameters<Parcel>) -> String {
         format!("{} bytes to {}", parcel.content.len(), parcel.region)

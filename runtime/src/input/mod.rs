@@ -39,8 +39,9 @@ pub(crate) use names::nearest;
 pub use opaque::Opaque;
 pub use parameters::Arguments;
 pub(crate) use parameters::{Accepted, Parameters};
+pub(crate) use size::SizeLimits;
 pub(crate) use startup::parameter_problems;
 pub use startup::trial;
 pub(crate) use values::{CheckedValue, call_text};
 #[cfg(any(feature = "stdio", feature = "http"))]
-pub(crate) use {size::SizeLimits, weight::Weight};
+pub(crate) use weight::Weight;

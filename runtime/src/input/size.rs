@@ -22,6 +22,12 @@ impl Default for SizeLimits {
 }
 
 impl SizeLimits {
+    /// The limit on values that goes with a limit of `bytes`. It is never below the default.
+    pub(crate) fn values_for(bytes: usize) -> usize {
+        let default = Self::default();
+        default.values.saturating_mul(bytes.div_ceil(default.bytes).max(1))
+    }
+
     /// Whether bounds that allow this much keep arguments within the limits by themselves.
     pub(super) fn covers(self, extent: Weight) -> bool {
         extent.bytes <= self.bytes && extent.values <= self.values && extent.depth <= self.depth

@@ -18,6 +18,7 @@ use super::request_state::RequestState;
 use super::server::Settings;
 use super::{RequestContext, Server, wording};
 use crate::call::Context;
+#[cfg(any(feature = "http", feature = "redis"))]
 use crate::tasks::Tasks;
 use crate::work::{CallIdentity, Caller, Client, Confirmation, ProgressReport, Question};
 
@@ -31,6 +32,7 @@ pub(super) struct Connection {
     context: RequestContext,
     progress_token: Option<ProgressToken>,
     settings: Arc<Settings>,
+    #[cfg(any(feature = "http", feature = "redis"))]
     tasks: Arc<Tasks>,
     answer: Option<UsersAnswer>,
 }
@@ -61,6 +63,7 @@ impl Connection {
             progress_token: context.meta.get_progress_token(),
             context,
             settings: server.settings.clone(),
+            #[cfg(any(feature = "http", feature = "redis"))]
             tasks: server.dispatcher.tasks.clone(),
             answer: None,
         }
@@ -112,8 +115,9 @@ impl Connection {
         {
             return refused;
         }
-        let key = self.settings.confirmation_key.get(&self.tasks).await;
-        let state = RequestState::new(key, &self.settings.name, call);
+        let state = RequestState::new(&self.settings.name, call);
+        #[cfg(any(feature = "http", feature = "redis"))]
+        let state = state.with_shared_key(self.settings.confirmation_key.get(&self.tasks).await);
         match &self.answer {
             Some(answer) if state.accepts(&answer.request_state) => Confirmation::Given,
             _ => Confirmation::Pending(Question { text, state: state.issue() }),

@@ -111,7 +111,8 @@ impl ServerHandler for Server {
         request: GetPromptRequestParams,
         context: RequestContext,
     ) -> McpResult<GetPromptResponse> {
-        self.documents.get_prompt(&self.wrapped, request, context).await
+        let response = self.documents.get_prompt(&self.wrapped, request, context);
+        self.dispatcher.executor.within_runtime(response).await
     }
 
     async fn list_resources(
@@ -135,7 +136,8 @@ impl ServerHandler for Server {
         request: ReadResourceRequestParams,
         context: RequestContext,
     ) -> McpResult<ReadResourceResponse> {
-        self.documents.read_resource(&self.wrapped, request, context).await
+        let response = self.documents.read_resource(&self.wrapped, request, context);
+        self.dispatcher.executor.within_runtime(response).await
     }
 
     async fn get_task(

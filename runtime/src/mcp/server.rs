@@ -9,7 +9,8 @@ use rmcp::ServerHandler;
 use super::Handle;
 use super::convert::ListOptions;
 use super::documents::Documents;
-use super::request_state::ConfirmationKey;
+#[cfg(any(feature = "http", feature = "redis"))]
+use super::request_state::SharedKey;
 use super::wrapped::Wrapped;
 use crate::call::{Access, Dispatcher, ToolInfo, ToolSet};
 use crate::error::Error;
@@ -53,9 +54,12 @@ pub(super) struct Settings {
     /// False for tools in another server's router, which would not pass `tasks/get` on.
     pub has_native_tasks: bool,
     pub shutdown_grace: Duration,
+    /// Whether the author has set the limit on values, which otherwise follows that on bytes.
+    pub has_own_value_limit: bool,
     #[cfg(feature = "stdio")]
     pub max_stdio_buffer_bytes: usize,
-    pub confirmation_key: ConfirmationKey,
+    #[cfg(any(feature = "http", feature = "redis"))]
+    pub confirmation_key: SharedKey,
     #[cfg(feature = "http")]
     pub http: super::Http,
 }
@@ -74,9 +78,11 @@ impl Server {
             caller: Caller::default(),
             has_native_tasks: true,
             shutdown_grace: Duration::from_secs(3),
+            has_own_value_limit: false,
             #[cfg(feature = "stdio")]
             max_stdio_buffer_bytes: 16 << 20,
-            confirmation_key: ConfirmationKey::default(),
+            #[cfg(any(feature = "http", feature = "redis"))]
+            confirmation_key: SharedKey::default(),
             #[cfg(feature = "http")]
             http: super::Http::default(),
         };
@@ -171,18 +177,6 @@ impl Server {
         self
     }
 
-    /// Caps the size of a call's arguments as compact JSON. The default is 4 MiB.
-    pub fn with_max_argument_bytes(mut self, bytes: usize) -> Self {
-        self.dispatcher_mut().argument_rules.size.bytes = bytes;
-        self
-    }
-
-    /// Caps how deep lists and objects nest in a call's arguments. The default is 32.
-    pub fn with_max_argument_depth(mut self, levels: usize) -> Self {
-        self.dispatcher_mut().argument_rules.size.depth = levels;
-        self
-    }
-
     /// Adds keys that some client puts in the arguments by itself, and that are dropped without a
     /// word. `toolCallId` and `wait_for_previous` are always dropped, except by a `strict` tool.
     pub fn with_ignored_keys(mut self, keys: impl IntoIterator<Item: Into<String>>) -> Self {
@@ -218,6 +212,7 @@ impl Server {
     /// Finds what keeps the server from starting: a name that is taken or that clients refuse, or
     /// a default that its own tool would refuse. Serving does this first.
     pub fn check(&self) -> Result<(), Error> {
+        #[cfg(any(feature = "http", feature = "redis"))]
         self.settings.confirmation_key.check()?;
         self.dispatcher.catalog.check(|name| self.wrapped.has_tool(name))
     }

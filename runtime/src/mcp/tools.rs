@@ -137,7 +137,8 @@ async fn call_wrapped(
         request.input_responses = None;
         request.request_state = None;
     }
-    Ok(Answered::Wrapped(handler.call_tool(request, context).await))
+    let response = dispatcher.executor.within_runtime(handler.call_tool(request, context));
+    Ok(Answered::Wrapped(response.await))
 }
 
 fn to_call<'a>(

@@ -5,6 +5,7 @@
 
 mod attempts;
 mod background;
+#[cfg(any(feature = "http", feature = "redis"))]
 mod confirmation_key;
 mod foreground;
 mod memory;

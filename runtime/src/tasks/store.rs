@@ -69,6 +69,7 @@ pub(super) trait Store: Send + Sync {
     fn results(&self) -> &dyn ResultStore;
 
     /// In a store that other replicas read: the key that they share, or `offer` if it is the first.
+    #[cfg(any(feature = "http", feature = "redis"))]
     fn confirmation_key<'a>(&'a self, _offer: &'a str) -> Option<StoreFuture<'a, String>> {
         None
     }

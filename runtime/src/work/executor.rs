@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use tokio::runtime::Handle;
+use tokio_util::context::TokioContext;
 
 use super::pool::Pool;
 
@@ -22,6 +23,12 @@ impl Executor {
     #[cfg(any(feature = "stdio", feature = "http"))]
     pub(crate) fn start_own_runtime(&mut self) {
         self.own_runtime = super::runtime::start_runtime(self.pool.stack_size);
+    }
+
+    /// For an author's code that is polled where its request was read. What it waits on and spawns
+    /// is on the bodies' runtime all the same.
+    pub(crate) fn within_runtime<F: Future>(&self, future: F) -> TokioContext<F> {
+        TokioContext::new(future, self.runtime())
     }
 
     /// The runtime that drives a body's timers and I/O, and runs what it spawns.

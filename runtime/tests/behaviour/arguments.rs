@@ -340,6 +340,25 @@ async fn the_limit_on_values_holds_on_any_transport_and_in_json_text() {
 }
 
 #[tokio::test]
+async fn a_higher_limit_on_bytes_raises_that_on_values_unless_it_is_set() {
+    tool! { async fn count(#[doc = "Flags."] #[bounds(min_items = 0, max_items = 900_000)] flags: Vec<bool>) -> usize {
+        flags.len()
+    }}
+    let counting = || server(tools![count]);
+    for (server, code) in [
+        (counting(), Some("PARAM_OUT_OF_RANGE")),
+        (counting().with_max_argument_bytes(8 << 20), None),
+        (
+            counting().with_max_argument_values(99).with_max_argument_bytes(8 << 20),
+            Some("PARAM_OUT_OF_RANGE"),
+        ),
+    ] {
+        let session = Session::with(server).await;
+        assert_eq!(session.call("count", json!({"flags": vec![true; 250_000]})).await.code(), code);
+    }
+}
+
+#[tokio::test]
 async fn the_servers_limits_hold_also_where_every_bound_is_met() {
     let sent = json!({"query": "語".repeat(200), "span": {"first_page": 1, "last_page": 2}});
     for (server, limit) in [

@@ -41,34 +41,41 @@ fn assert_asks_again(client: &Client, state: &str) {
 }
 
 #[test]
-fn a_state_that_was_altered_or_is_another_processs_is_asked_again() {
-    let stage = Stage::new();
-    let (_server, client) = serve(&stage, "");
-    let (_other_server, other) = serve(&stage, "");
-    let state = state_from(&client);
-    assert_asks_again(&other, &state);
-    for forged in ["", "1234567890123456789", &state[..state.len() - 1]] {
-        assert_asks_again(&client, forged);
+fn a_state_that_was_altered_or_made_elsewhere_is_asked_again() {
+    for flags in ["", KEY] {
+        let stage = Stage::new();
+        let (_server, client) = serve(&stage, flags);
+        let (_other_server, other) = serve(&stage, "");
+        let state = state_from(&client);
+        assert_asks_again(&other, &state);
+        for forged in ["", "1234567890123456789", &state[..state.len() - 1]] {
+            assert_asks_again(&client, forged);
+        }
+        for (index, letter) in state.char_indices() {
+            let mut altered = state.clone();
+            altered.replace_range(index..=index, if letter == 'A' { "Q" } else { "A" });
+            assert_asks_again(&client, &altered);
+        }
+        assert_eq!(stage.count("start a"), 0);
+        answer(&client, &state, "accept").did("a");
     }
-    for (index, letter) in state.char_indices() {
-        let mut altered = state.clone();
-        altered.replace_range(index..=index, if letter == 'A' { "Q" } else { "A" });
-        assert_asks_again(&client, &altered);
-    }
-    assert_eq!(stage.count("start a"), 0);
-    answer(&client, &state, "accept").did("a");
 }
 
 #[test]
 fn a_state_carries_only_an_expiry_in_ten_minutes() {
-    let stage = Stage::new();
-    let (_server, client) = serve(&stage, "");
-    let now = || SystemTime::now().duration_since(UNIX_EPOCH).unwrap().as_millis() as u64;
-    let before = now();
-    let state = state_from(&client);
-    let payload = BASE64.decode(state.split('.').nth(1).unwrap()).unwrap();
-    let expiry = u64::from_be_bytes(payload.try_into().unwrap());
-    assert!((before..=now()).contains(&(expiry - 600_000)), "{expiry}");
+    let of_process: fn(&str) -> u64 = |state| state.split('.').next().unwrap().parse().unwrap();
+    let of_replicas: fn(&str) -> u64 = |state| {
+        let payload = BASE64.decode(state.split('.').nth(1).unwrap()).unwrap();
+        u64::from_be_bytes(payload.try_into().unwrap())
+    };
+    for (flags, expiry_in) in [("", of_process), (KEY, of_replicas)] {
+        let stage = Stage::new();
+        let (_server, client) = serve(&stage, flags);
+        let now = || SystemTime::now().duration_since(UNIX_EPOCH).unwrap().as_millis() as u64;
+        let before = now();
+        let expiry = expiry_in(&state_from(&client));
+        assert!((before..=now()).contains(&(expiry - 600_000)), "{expiry}");
+    }
 }
 
 #[test]

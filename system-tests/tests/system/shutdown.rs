@@ -167,13 +167,16 @@ fn a_read_that_hangs_does_not_hold_up_the_exit() {
     let stage = Stage::new();
     let stdio = |end| (stage.serve("--grace 50"), end);
     let http = (Server::on_http(stage.command("--http --grace 50")), ENDINGS[1]);
-    let mut servers = [stdio(ENDINGS[0]), stdio(ENDINGS[1]), http];
+    let servers = [stdio(ENDINGS[0]), stdio(ENDINGS[1]), http];
     for (server, end) in &servers {
         let reply = server.call("brief", json!({"name": "fifo", "style": "reading"}));
         reply.is("TIMEOUT_CANCELLED").says("its last step may still run");
         end(server);
     }
-    for (server, _) in &mut servers {
+    let wrapping = stage.serve("--wrap");
+    wrapping.call("peek", json!({})).says("Elapsed");
+    wrapping.signal(Signal::TERM);
+    for mut server in servers.into_iter().map(|(server, _)| server).chain([wrapping]) {
         assert!(server.exit().success());
         server.logged(&["a blocking task that a tool started still runs"]);
     }

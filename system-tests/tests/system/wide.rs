@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value, json};
 
-use crate::rig::{Client, Reply, Revision, Server, Stage};
+use crate::rig::{Client, Reply, Revision, Server, Stage, until};
 
 const MAX_KIB: usize = 64 * 1024;
 
@@ -210,5 +210,25 @@ fn the_limit_is_a_setting() {
         assert_eq!(server.call("take", numbers(limit - 27)).data()["value"], limit - 27);
         let reply = server.call("take", numbers(limit - 26));
         reply.is("PARAM_OUT_OF_RANGE").says(&format!("limit of {limit} values"));
+    }
+}
+
+/// Each body is 150 kB of text, and 12 MB once it is parsed.
+#[test]
+fn wide_calls_over_http_take_turns() {
+    let stage = Stage::new();
+    let server = stage.serve_router("--wide");
+    let arguments = json!({"goods": {"lists": [times(19_000, json!({"a": 1}))]}});
+    let calls: Vec<_> = (0..24).map(|_| server.send("hold", arguments.clone())).collect();
+    until("two calls to start", || stage.count("start hold") >= 2);
+    assert_eq!(server.call("page", json!({"length": 1})).data()["text"], "x");
+    stage.open("hold");
+    for call in calls {
+        assert_eq!(call.reply().data()["value"], 19_000);
+    }
+    let mut running = 0;
+    for entry in stage.journal() {
+        running += if entry == "start hold" { 1 } else { -1 };
+        assert!(running <= 2, "{running} calls were held at once");
     }
 }

@@ -1,5 +1,5 @@
 //! Lets a request in: it takes a place among the open ones, and its body is read in time and
-//! within the bytes that may be held at once.
+//! within the bytes that may be held at once, both as text and once it is parsed.
 
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
@@ -16,9 +16,14 @@ use tokio::time::{Instant, timeout, timeout_at};
 use super::holding::holding;
 use super::limits::Limits;
 use super::refusal::Refusal;
+use crate::input::Weight;
+use crate::mcp::message::SHORT;
 
 /// A body of up to this size needs no room. So large ones never keep out a cancel or a poll.
 const SMALL_BODY: usize = 16 * 1024;
+
+/// Likewise for the memory that its values take once it is parsed, which can be 100 times its text.
+const SMALL_TREE: usize = 64 * 1024;
 
 /// Room is counted in these, as a semaphore gives out no more than `u32::MAX` at a time.
 const ROOM_UNIT: usize = 1024;
@@ -30,16 +35,19 @@ tokio::task_local! {
 
 pub(super) struct Admission {
     places: Arc<Semaphore>,
-    room: Arc<Semaphore>,
+    text_room: Arc<Semaphore>,
+    /// Taken after the other, and never before, so that no two requests wait for each other.
+    tree_room: Arc<Semaphore>,
     room_units: u32,
     max_body: usize,
+    max_values: usize,
     transfer_timeout: Duration,
 }
 
 /// What an open request holds. A session keeps it while a call goes on without its connection.
 pub(super) struct Ticket {
     _place: OwnedSemaphorePermit,
-    _room: Option<OwnedSemaphorePermit>,
+    _room: [Option<OwnedSemaphorePermit>; 2],
     refusal: OnceLock<Refusal>,
 }
 
@@ -64,10 +72,11 @@ pub(super) async fn admit(
 ) -> Result<Response, Refusal> {
     let place = admission.places.clone().try_acquire_owned();
     let place = place.map_err(|_| Refusal::TooManyRequests)?;
-    let mut room = None;
+    let mut room = [None, None];
     if request.method() == Method::POST {
-        let body = std::mem::take(request.body_mut());
-        (*request.body_mut(), room) = admission.read(body).await?;
+        let (json, text_room) = admission.read(std::mem::take(request.body_mut())).await?;
+        room = [text_room, admission.room_to_parse(&json).await?];
+        *request.body_mut() = json.into();
     }
     let ticket = Arc::new(Ticket { _place: place, _room: room, refusal: OnceLock::new() });
     let response = CURRENT.scope(ticket.clone(), next.run(request)).await;
@@ -78,36 +87,52 @@ pub(super) async fn admit(
 }
 
 impl Admission {
-    pub(super) fn new(limits: &Limits, max_body: usize) -> Self {
+    pub(super) fn new(limits: &Limits, max_body: usize, max_values: usize) -> Self {
         let room_units = units(limits.max_held_bytes);
         let semaphore =
             |permits: usize| Arc::new(Semaphore::new(permits.min(Semaphore::MAX_PERMITS)));
         Self {
             places: semaphore(limits.max_connections),
-            room: semaphore(room_units as usize),
+            text_room: semaphore(room_units as usize),
+            tree_room: semaphore(room_units as usize),
             room_units,
             max_body,
+            max_values,
             transfer_timeout: limits.transfer_timeout,
         }
     }
 
     /// A large body takes all its room at once, so that two half-read ones never wait for each other.
-    async fn read(&self, body: Body) -> Result<(Body, Option<OwnedSemaphorePermit>), Refusal> {
+    async fn read(&self, body: Body) -> Result<(Vec<u8>, Option<OwnedSemaphorePermit>), Refusal> {
         let declared = body.size_hint().upper().and_then(|bytes| usize::try_from(bytes).ok());
         let mut chunks = body.into_data_stream();
         let mut bytes = Vec::new();
         let deadline = Instant::now() + self.transfer_timeout;
         if self.read_past(SMALL_BODY, &mut chunks, &mut bytes, deadline).await? {
-            return Ok((bytes.into(), None));
+            return Ok((bytes, None));
         }
 
         let waiting_since = Instant::now();
-        let mut room = self.wait_for_room(declared.unwrap_or(self.max_body)).await?;
+        let wanted = declared.unwrap_or(self.max_body).min(self.max_body);
+        let mut room = self.wait_for(&self.text_room, wanted).await?;
         let deadline = deadline + waiting_since.elapsed();
         self.read_past(usize::MAX, &mut chunks, &mut bytes, deadline).await?;
         let unused = room.num_permits().saturating_sub(units(bytes.len()) as usize);
         drop(room.split(unused));
-        Ok((bytes.into(), Some(room)))
+        Ok((bytes, Some(room)))
+    }
+
+    async fn room_to_parse(&self, json: &[u8]) -> Result<Option<OwnedSemaphorePermit>, Refusal> {
+        if json.len() <= SHORT {
+            return Ok(None);
+        }
+        // More values than the limit are not built, and its text has room already.
+        let values = Weight::of_json(json).values.min(self.max_values);
+        let memory = Weight { values, ..Weight::default() }.memory();
+        if memory <= SMALL_TREE {
+            return Ok(None);
+        }
+        self.wait_for(&self.tree_room, memory).await.map(Some)
     }
 
     /// Reads until `bytes` holds more than `enough`. `true` if the body ended first.
@@ -134,9 +159,13 @@ impl Admission {
     }
 
     /// A body that is larger than all the room takes all of it, and so goes alone.
-    async fn wait_for_room(&self, bytes: usize) -> Result<OwnedSemaphorePermit, Refusal> {
-        let wanted = units(bytes.min(self.max_body)).min(self.room_units);
-        match timeout(self.transfer_timeout, self.room.clone().acquire_many_owned(wanted)).await {
+    async fn wait_for(
+        &self,
+        room: &Arc<Semaphore>,
+        bytes: usize,
+    ) -> Result<OwnedSemaphorePermit, Refusal> {
+        let wanted = units(bytes).min(self.room_units);
+        match timeout(self.transfer_timeout, room.clone().acquire_many_owned(wanted)).await {
             Ok(Ok(room)) => Ok(room),
             _ => Err(Refusal::NoRoomForBody),
         }

@@ -6,7 +6,6 @@ use axum::body::{Body, Bytes, to_bytes};
 use axum::extract::{Request, State};
 use axum::middleware::Next;
 use axum::response::Response;
-use futures::{StreamExt, stream};
 use http::{Method, StatusCode, header};
 use rmcp::model::{ErrorCode, JsonRpcError};
 use serde::Deserialize;
@@ -31,9 +30,9 @@ struct OrdinaryParams {
     _input_responses: BTreeMap<String, IgnoredAny>,
 }
 
-/// Middleware. The state is the server, and the limit on a body's bytes.
+/// Middleware. The body has been admitted, so it is whole and in memory.
 pub(super) async fn set_aside(
-    State((server, max_bytes)): State<(Server, usize)>,
+    State(server): State<Server>,
     request: Request,
     next: Next,
 ) -> Response {
@@ -41,10 +40,7 @@ pub(super) async fn set_aside(
         return next.run(request).await;
     }
     let (mut parts, body) = request.into_parts();
-    let mut json = match read_within(body, max_bytes).await {
-        Ok(json) => json,
-        Err(body) => return next.run(Request::from_parts(parts, body)).await,
-    };
+    let mut json = Vec::from(to_bytes(body, usize::MAX).await.unwrap_or_default());
     let mut refused = None;
     if json.len() > SHORT || serde_json::from_slice::<Ordinary>(&json).is_err() {
         parts.headers.remove(header::CONTENT_LENGTH);
@@ -111,20 +107,4 @@ fn mirrored(properties: Option<&Value>, arguments: &Value) -> Value {
         Some((name.clone(), value))
     });
     members.collect::<Map<_, _>>().into()
-}
-
-/// The bytes of `body`. If it is too long or breaks off, the `Err` is a body that does the same.
-async fn read_within(body: Body, max_bytes: usize) -> Result<Vec<u8>, Body> {
-    let mut chunks = body.into_data_stream();
-    let mut bytes = Vec::new();
-    while let Some(chunk) = chunks.next().await {
-        match chunk {
-            Ok(chunk) if chunk.len() <= max_bytes - bytes.len() => bytes.extend_from_slice(&chunk),
-            last => {
-                let read = stream::iter([Ok(Bytes::from(bytes)), last]);
-                return Err(Body::from_stream(read.chain(chunks)));
-            }
-        }
-    }
-    Ok(bytes)
 }

@@ -67,8 +67,9 @@ impl Http {
         self
     }
 
-    /// Caps the bytes of the request bodies that are being read or answered. A body that does not
-    /// fit waits for its turn, and one of up to 16 KiB never has to. The default is 32 MiB.
+    /// Caps the bytes of the request bodies that are being read or answered, and separately the
+    /// memory of their parsed values. A body that does not fit waits for its turn, and a small one
+    /// never has to. The default is 32 MiB.
     pub fn max_held_bytes(mut self, bytes: usize) -> Self {
         self.limits.max_held_bytes = bytes;
         self

@@ -147,7 +147,8 @@ fn router<S: Clone + Send + Sync + 'static>(
         .with_legacy_session_mode(!http.is_stateless)
         .with_json_response(true)
         .with_cancellation_token(streams.clone());
-    let for_bodies = (server.clone(), max_body);
+    let max_values = server.dispatcher.argument_rules.size.values;
+    let set_aside = from_fn_with_state(server.clone(), arguments::set_aside);
     let server = server.clone();
     let ending = OnceLock::new();
     let factory = move || {
@@ -159,13 +160,13 @@ fn router<S: Clone + Send + Sync + 'static>(
         Ok(server.clone())
     };
     let service = Service::new(factory, Arc::new(Sessions::new(&http.limits)), config);
-    let admission = Arc::new(Admission::new(&http.limits, max_body));
+    let admission = Arc::new(Admission::new(&http.limits, max_body, max_values));
     let mut routes = routes(path, service);
     if http.is_stateless {
         routes = routes.route_layer(axum::Extension(NotifyUntil::never()));
     }
     routes
-        .route_layer(from_fn_with_state(for_bodies, arguments::set_aside))
+        .route_layer(set_aside)
         .route_layer(from_fn_with_state(Seal::default(), seal::bind))
         .route_layer(from_fn(accept::negotiate))
         .route_layer(from_fn_with_state(admission, admission::admit))

@@ -10,6 +10,7 @@ pub(super) mod wording;
 
 use std::ops::Range;
 
+use rmcp::model::{ClientJsonRpcMessage, ClientNotification, RequestId};
 use serde::de::IgnoredAny;
 use serde_json::Value;
 
@@ -139,6 +140,15 @@ fn call_parts(json: &[u8]) -> Result<Option<CallParts>, Refusal> {
         }
     }
     Ok(arguments.map(|arguments| CallParts { tool, arguments }))
+}
+
+/// The id of the request that `message` cancels, if it is a cancel.
+pub(super) fn cancelled_id(message: &mut ClientJsonRpcMessage) -> Option<&mut RequestId> {
+    let ClientJsonRpcMessage::Notification(notice) = message else { return None };
+    match &mut notice.notification {
+        ClientNotification::CancelledNotification(cancel) => cancel.params.request_id.as_mut(),
+        _ => None,
+    }
 }
 
 fn short_text(json: &[u8]) -> Option<String> {

@@ -8,9 +8,7 @@ use std::io;
 use std::sync::Arc;
 
 use rmcp::RoleServer;
-use rmcp::model::{
-    ClientJsonRpcMessage, ClientNotification, ErrorCode, ErrorData, RequestId, ServerJsonRpcMessage,
-};
+use rmcp::model::{ClientJsonRpcMessage, ErrorCode, ErrorData, ServerJsonRpcMessage};
 use rmcp::transport::Transport;
 use tokio::task::coop::consume_budget;
 use tokio::time::Instant;
@@ -23,7 +21,7 @@ use super::outbox::Outbox;
 use super::parse::{Parsed, parse};
 use super::reader::{Line, Reader};
 use crate::mcp::Server;
-use crate::mcp::message::{Kind, Refusal, SHORT, error_response, shorten};
+use crate::mcp::message::{Kind, Refusal, SHORT, cancelled_id, error_response, shorten};
 use crate::work::log;
 
 /// How many requests may be in flight beside the running calls: those that wait for a task or for
@@ -161,14 +159,6 @@ impl Lines {
         };
         self.outbox.queue_line(&error_response(id, &error));
         None
-    }
-}
-
-fn cancelled_id(message: &mut ClientJsonRpcMessage) -> Option<&mut RequestId> {
-    let ClientJsonRpcMessage::Notification(notice) = message else { return None };
-    match &mut notice.notification {
-        ClientNotification::CancelledNotification(cancel) => cancel.params.request_id.as_mut(),
-        _ => None,
     }
 }
 

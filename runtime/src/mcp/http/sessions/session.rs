@@ -9,8 +9,8 @@ use std::time::Duration;
 use futures::Stream;
 use rmcp::RoleServer;
 use rmcp::model::{
-    ClientJsonRpcMessage, ClientNotification, ClientRequest, ErrorData, GetExtensions, GetMeta,
-    JsonRpcMessage, JsonRpcRequest, RequestId, ServerJsonRpcMessage,
+    ClientJsonRpcMessage, ClientRequest, ErrorData, GetExtensions, GetMeta, JsonRpcMessage,
+    JsonRpcRequest, RequestId, ServerJsonRpcMessage,
 };
 use rmcp::transport::streamable_http_server::session::local::{
     LocalSessionHandle, LocalSessionWorker, SessionConfig, create_local_session,
@@ -26,6 +26,7 @@ use super::requests::{Channel, Request, Requests, answered_id, without_alias};
 use crate::mcp::http::admission::Ticket;
 use crate::mcp::http::refusal::Refusal;
 use crate::mcp::http::slots::{Busy, Slot};
+use crate::mcp::message::cancelled_id;
 use crate::mcp::notify::NotifyUntil;
 use crate::mcp::wording;
 use crate::sync::lock;
@@ -240,14 +241,6 @@ impl Session {
         let Some(request) = lock(&self.requests).finish(id) else { return };
         let queue = if request.was_connected { &self.replays.sent } else { &self.replays.unsent };
         queue.push(Arc::downgrade(self), request.channel, bytes);
-    }
-}
-
-fn cancelled_id(message: &mut ClientJsonRpcMessage) -> Option<&mut RequestId> {
-    let JsonRpcMessage::Notification(message) = message else { return None };
-    match &mut message.notification {
-        ClientNotification::CancelledNotification(cancel) => cancel.params.request_id.as_mut(),
-        _ => None,
     }
 }
 
