@@ -77,8 +77,8 @@ use proc_macro::TokenStream;
 /// | `text(min_len = 1, max_len = 200)` | the lengths of each text parameter that has none |
 /// | `strict` | refuse the slips that would be repaired, such as `"5"` for `5` |
 /// | `max_running = N` | calls at a time |
-/// | `rate(calls = N, per = "1m")` | calls in a period |
-/// | `breaker(failures = N, cooldown = "30s")` | pause after failures in a row; `hide` also unlists the tool |
+/// | `rate(calls = N, per = "1m")` | calls in a period; with `by = caller`, of each caller |
+/// | `breaker(failures = N, cooldown = "30s")` | pause after failures in a row; `hide` also unlists the tool, and `by = caller` counts for each caller |
 /// | `meta = ..`, `icons = ..` | as in rmcp's `#[tool]` |
 /// | `crate = path` | where `failure_first` is, if the dependency is renamed |
 ///

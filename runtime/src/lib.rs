@@ -35,7 +35,7 @@
 //! | fail | [`Failure`], [`macro@ToolFailure`], [`OrRejected`] |
 //! | return data | `Vec`, [`Page`], [`Lazy`], `String`, [`Text`], [`Json`], [`Batch`], [`Media`], [`Link`] |
 //! | stop, report progress, spawn, run programs, page at the source | [`Context`], [`Window`] |
-//! | serve | [`Server`], [`Handle`], [`TaskStore`], [`Caller`], [`Access`] |
+//! | serve | [`Server`], [`Handle`], [`Limits`], [`TaskStore`], [`Caller`], [`Access`] |
 //!
 //! # Features
 //!
@@ -78,7 +78,7 @@ pub mod __private;
 mod docs;
 
 pub use call::{Access, Batch, Context, Lazy, ToolInfo, ToolSet};
-pub use contract::{Code, Effect, Failure, OrRejected, ToolFailure, Window};
+pub use contract::{Code, Effect, Failure, Limits, OrRejected, ToolFailure, ToolLimits, Window};
 pub use error::Error;
 pub use input::ToolInput;
 #[cfg(feature = "http")]

@@ -12,9 +12,9 @@ pub use serde_json::Value;
 pub use crate::call::tool_set::{Declared, Names, Registry, SharedState, ToolSet};
 pub use crate::call::{Tool, body};
 pub use crate::contract::{
-    Bounds, Breaker, Classifier, Code, Contract, Effect, Errors, Failure, Field, Form, Inherited,
-    Keep, Layout, Literal, Number, Output, Paging, Pattern, Rate, Registration, Shape, Tagging,
-    Timeout, ToolFailure, Variant, transparent,
+    Bounds, Breaker, By, Classifier, Code, Contract, Effect, Errors, Failure, Field, Form,
+    Inherited, Keep, Layout, Literal, Number, Output, Paging, Pattern, Rate, Registration, Shape,
+    Tagging, Timeout, ToolFailure, Variant, transparent,
 };
 pub use crate::input::{
     Borrowed, Check, Codec, Decoder, Each, Injected, Native, Opaque, ToolInput, trial,

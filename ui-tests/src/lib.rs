@@ -120,7 +120,7 @@ impl std::error::Error for AtticError {}
     effect(read_only),
     timeout(cancel, after = "1m"),
     truncate(max_items = LONGEST, default_items = 5, max_bytes = 100 * LONGEST),
-    rate(calls = LONGEST, per = "1s"),
+    rate(calls = LONGEST, per = "1s", by = caller),
     breaker(failures = 3, cooldown = "1s"),
 )]
 async fn repeat(

@@ -2,6 +2,7 @@
 
 use proc_macro2::TokenStream;
 
+use super::choice::Choice;
 use super::count::count;
 use super::duration::{Duration, MINUTE, Millis, SECOND, duration};
 use super::key::Key;
@@ -12,14 +13,16 @@ pub(super) const MAX_RUNNING: Key = Key::number("max_running", "4");
 pub(super) const RATE: Key = Key::list("rate", r#"calls = 60, per = "1m""#);
 pub(super) const BREAKER: Key = Key::list("breaker", r#"failures = 5, cooldown = "30s""#);
 
+const BY: Key = Key::name("by", "caller");
+
 const CALLS: Key = Key::number("calls", "60");
 const PER: Key = Key::string("per", "1m");
-const RATE_KEYS: &[Key] = &[CALLS, PER];
+const RATE_KEYS: &[Key] = &[CALLS, PER, BY];
 
 const FAILURES: Key = Key::number("failures", "5");
 const COOLDOWN: Key = Key::string("cooldown", "30s");
 const HIDE: Key = Key::flag("hide");
-const BREAKER_KEYS: &[Key] = &[FAILURES, COOLDOWN, HIDE];
+const BREAKER_KEYS: &[Key] = &[FAILURES, COOLDOWN, HIDE, BY];
 
 /// The limits on calls. Each count is a `usize` expression.
 pub(crate) struct Limits {
@@ -31,12 +34,33 @@ pub(crate) struct Limits {
 pub(crate) struct Rate {
     pub calls: TokenStream,
     pub per: Duration,
+    pub by: By,
 }
 
 pub(crate) struct Breaker {
     pub failures: TokenStream,
     pub cooldown: Duration,
     pub hide: bool,
+    pub by: By,
+}
+
+/// Whose calls count together.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) enum By {
+    Caller,
+    #[default]
+    All,
+}
+
+impl Choice for By {
+    const ALL: &[Self] = &[Self::Caller, Self::All];
+
+    fn word(self) -> &'static str {
+        match self {
+            Self::Caller => "caller",
+            Self::All => "all",
+        }
+    }
 }
 
 pub(super) fn limits(tool_keys: &Keys, checklist: &mut Checklist) -> Limits {
@@ -53,7 +77,8 @@ fn rate(tool_keys: &Keys, checklist: &mut Checklist) -> Option<Rate> {
     keys.require(PER, "in what period?", checklist);
     let calls = count(&keys, CALLS, 1, checklist);
     let per = duration(&keys, PER, Millis(MINUTE), checklist);
-    Some(Rate { calls: calls?, per: per? })
+    let by = keys.chosen_value(BY, checklist).unwrap_or_default();
+    Some(Rate { calls: calls?, per: per?, by })
 }
 
 fn breaker(tool_keys: &Keys, checklist: &mut Checklist) -> Option<Breaker> {
@@ -62,5 +87,9 @@ fn breaker(tool_keys: &Keys, checklist: &mut Checklist) -> Option<Breaker> {
     keys.require(COOLDOWN, "how long does it stay open?", checklist);
     let failures = count(&keys, FAILURES, 1, checklist);
     let cooldown = duration(&keys, COOLDOWN, Millis(30 * SECOND), checklist);
-    Some(Breaker { failures: failures?, cooldown: cooldown?, hide: keys.has(HIDE) })
+    let by = keys.chosen_value(BY, checklist).unwrap_or_default();
+    if by == By::Caller {
+        keys.forbid(HIDE, "one caller's failures must not change the tool list", checklist);
+    }
+    Some(Breaker { failures: failures?, cooldown: cooldown?, hide: keys.has(HIDE), by })
 }

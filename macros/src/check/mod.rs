@@ -46,7 +46,7 @@ pub(crate) use errors::{ErrorClass, Errors};
 pub(crate) use failure::{Class, FailureType, FailureVariant, HeldField, failure_type};
 pub(crate) use field::{Field, Flattening};
 pub(crate) use input::{Form, InputType, InputVariant, Layout, Tagging, input_type};
-pub(crate) use limits::{Breaker, Rate};
+pub(crate) use limits::{Breaker, By, Rate};
 pub(crate) use parameter::Passing;
 pub(crate) use runtime_path::RuntimePath;
 pub(crate) use schemars::Sides;

@@ -7,7 +7,7 @@ use syn::Expr;
 use super::field::FieldCode;
 use super::option;
 use crate::check::{
-    Breaker, EffectKind, ErrorClass, Errors, Keep, Paging, Rate, RuntimePath, Timeout, Tool,
+    Breaker, By, EffectKind, ErrorClass, Errors, Keep, Paging, Rate, RuntimePath, Timeout, Tool,
     TruncateKeys,
 };
 
@@ -148,11 +148,20 @@ fn paging(paging: Paging, runtime: &RuntimePath) -> TokenStream {
 }
 
 fn rate(rate: &Rate, runtime: &RuntimePath) -> TokenStream {
-    let Rate { calls, per } = rate;
-    quote!(#runtime::Rate { calls: #calls, per: #per })
+    let Rate { calls, per, .. } = rate;
+    let by = by(rate.by, runtime);
+    quote!(#runtime::Rate { calls: #calls, per: #per, by: #by })
 }
 
 fn breaker(breaker: &Breaker, runtime: &RuntimePath) -> TokenStream {
-    let Breaker { failures, cooldown, hide } = breaker;
-    quote!(#runtime::Breaker { failures: #failures, cooldown: #cooldown, hide: #hide })
+    let Breaker { failures, cooldown, hide, .. } = breaker;
+    let by = by(breaker.by, runtime);
+    quote!(#runtime::Breaker { failures: #failures, cooldown: #cooldown, hide: #hide, by: #by })
+}
+
+fn by(by: By, runtime: &RuntimePath) -> TokenStream {
+    match by {
+        By::All => quote!(#runtime::By::All),
+        By::Caller => quote!(#runtime::By::Caller),
+    }
 }

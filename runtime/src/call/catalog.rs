@@ -6,11 +6,12 @@ use std::sync::{Arc, RwLock};
 use indexmap::IndexMap;
 
 use super::built_in::BuiltIn;
+use super::overrides::Overrides;
 use super::registry::not_there;
 use super::relayed::RelayedResults;
 use super::tool::RegisteredTool;
 use super::{Registry, ToolSet, wording};
-use crate::contract::Failure;
+use crate::contract::{Failure, Limits};
 use crate::error::Error;
 use crate::sync::{read, write};
 
@@ -23,7 +24,8 @@ struct State {
     groups: IndexMap<String, Group>,
     /// Set if a group that is on demand counts as enabled.
     enables_all_on_demand: bool,
-    /// What was wrong with the tools that were given to the builder.
+    overrides: Overrides,
+    /// What was wrong with the tools and the limits that were given to the builder.
     errors: Vec<Error>,
     relayed: RelayedResults,
     kept: RelayedResults,
@@ -61,6 +63,7 @@ impl Default for Catalog {
             tools: Registry::new("tool"),
             groups: IndexMap::new(),
             enables_all_on_demand: false,
+            overrides: Overrides::default(),
             errors: Vec::new(),
             relayed: RelayedResults::default(),
             kept: RelayedResults::default(),
@@ -74,11 +77,16 @@ impl Catalog {
     /// `is_foreign` says whether something else already serves a tool of that name.
     pub(crate) fn add(&self, set: ToolSet, is_foreign: impl Fn(&str) -> bool) -> Result<(), Error> {
         let mut state = write(&self.0);
-        let mut tools: Vec<_> = set.members.iter().map(RegisteredTool::declared).collect();
+        let mut problems = set.problems.clone();
+        let mut tools = Vec::new();
+        for member in &set.members {
+            let tool = RegisteredTool::declared(member);
+            let contract = state.overrides.contract(&tool.name, tool.declared, &mut problems);
+            tools.push(tool.held_to(contract).unwrap_or(tool));
+        }
         let built_ins = BuiltIn::needed_by(&set).into_iter().map(BuiltIn::register);
         tools.extend(built_ins.filter(|tool| !state.has_built_in(&tool.name)));
 
-        let mut problems = set.problems;
         let mut names = HashSet::new();
         for tool in &tools {
             problems.extend(tool.problems());
@@ -113,12 +121,34 @@ impl Catalog {
         }
     }
 
+    /// Holds the tools to `limits`, and those that are added later. An error is kept for
+    /// [`check`](Self::check).
+    pub(crate) fn set_limits(&self, limits: &Limits) {
+        let state = &mut *write(&self.0);
+        state.overrides.extend(limits);
+        let mut problems = Vec::new();
+        for name in limits.tools.keys() {
+            if let Some(tool) = state.tools.get_mut(name).filter(|tool| tool.built_in.is_none()) {
+                let contract = state.overrides.contract(name, tool.declared, &mut problems);
+                if let Some(changed) = tool.held_to(contract) {
+                    *tool = Arc::new(changed);
+                }
+            }
+        }
+        state.errors.extend(Error::unless_none(&problems).err());
+        state.relayed.max_bytes = 0;
+        state.tools.all().for_each(|tool| state.relayed.include(tool.contract));
+    }
+
     /// Everything that keeps a server with these tools from starting.
     pub(crate) fn check(&self, is_foreign: impl Fn(&str) -> bool) -> Result<(), Error> {
         let state = read(&self.0);
         let mut problems: Vec<_> = state.errors.iter().map(Error::to_string).collect();
         let clashes = state.tools.all().filter(|tool| is_foreign(&tool.name));
         problems.extend(clashes.map(|tool| wording::duplicate_tool(&tool.name)));
+        let declared = state.tools.all().filter(|tool| tool.built_in.is_none());
+        let names: Vec<_> = declared.map(|tool| &*tool.name).collect();
+        problems.extend(state.overrides.unused(&names));
         Error::unless_none(&problems)
     }
 

@@ -6,6 +6,7 @@ use std::time::Duration;
 use serde_json::Value;
 use tokio::time::Instant;
 
+use super::admit::Admitted;
 use super::catalog::{Catalog, Found};
 use super::confirm::confirm;
 use super::policy::Policy;
@@ -18,8 +19,8 @@ use crate::tasks::{
     Answer, Job, Record, ResultRecord, TaskStore, Tasks, unknown_result, unknown_task,
 };
 use crate::work::{
-    Body, CallIdentity, Caller, Changes, Client, ConcurrencyLimit, Executor, Question, Running,
-    Shutdown, Work,
+    Body, CallIdentity, Caller, Changes, Client, Executor, MaxRunning, Question, Running, Shutdown,
+    Work,
 };
 
 /// Lists and calls tools. It is all of a server that does not depend on the protocol.
@@ -30,8 +31,7 @@ pub(crate) struct Dispatcher {
     pub catalog: Arc<Catalog>,
     pub policy: Policy,
     pub argument_rules: Rules,
-    /// The cap on the running calls of all tools.
-    pub concurrency: ConcurrencyLimit,
+    pub max_running: MaxRunning,
     pub executor: Executor,
     pub tasks: Arc<Tasks>,
     pub changes: Changes,
@@ -81,7 +81,7 @@ impl Dispatcher {
             catalog: Arc::default(),
             policy: Policy::default(),
             argument_rules: Rules::default(),
-            concurrency: ConcurrencyLimit::new(256),
+            max_running: MaxRunning::default(),
             executor: Executor::default(),
             tasks: Arc::new(Tasks::new(&TaskStore::memory(), server)),
             changes: Changes::default(),
@@ -108,9 +108,16 @@ impl Dispatcher {
         if permission == Permission::NeedsConfirmation {
             confirm(call, &values).await?;
         }
-        let admit_and_start = || {
-            let permit = tool.limits.admit(&self.concurrency, &self.shutdown, &self.changes)?;
-            Running::start(&self.executor, work, reply_context.clone(), body, permit, spent)
+        let admit_and_start = async {
+            let Admitted { permit, waited } = self.admit(call, &tool).await?;
+            Running::start(
+                &self.executor,
+                work,
+                reply_context.clone(),
+                body,
+                permit,
+                spent + waited,
+            )
         };
         let job = Job {
             tool: call.tool,
@@ -121,6 +128,7 @@ impl Dispatcher {
                 .then(|| CallIdentity::new(&call.caller, call.tool, &values)),
             adjustments: &reply_context.adjustments,
             spent,
+            share: self.max_running.per_caller.share(self.tasks.capacity(), 1),
             has_task_tools,
             shutdown: &self.shutdown,
         };

@@ -77,7 +77,7 @@ impl Dispatcher {
         for tool in self.catalog.enabled() {
             let mut entry = self.entry(tool);
             let is_shown = match entry.tool.built_in {
-                None => !entry.tool.limits.is_hidden() && self.shows(caller, &entry.tool),
+                None => !entry.tool.limiter.is_hidden() && self.shows(caller, &entry.tool),
                 Some(BuiltIn::TaskStatus | BuiltIn::TaskCancel) => {
                     self.may_have_results(caller, Contract::is_task)
                 }

@@ -2,6 +2,7 @@
 //!
 //! Start at [`Dispatcher::call`]. The types that a body uses to talk to its call are here too.
 
+mod admit;
 mod batch;
 mod built_in;
 mod catalog;
@@ -12,6 +13,7 @@ mod dispatcher;
 mod kept_results;
 mod lazy;
 mod listing;
+mod overrides;
 mod policy;
 mod registry;
 mod relayed;

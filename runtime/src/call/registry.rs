@@ -26,6 +26,10 @@ impl<T> Registry<T> {
         self.items.get(name)
     }
 
+    pub(super) fn get_mut(&mut self, name: &str) -> Option<&mut Arc<T>> {
+        self.items.get_mut(name)
+    }
+
     pub(crate) fn why_disabled(&self, name: &str) -> Option<&Failure> {
         self.disabled.get(name)
     }

@@ -1,6 +1,7 @@
 //! A declared tool, and what it becomes once a server has it.
 
 use std::any::{Any, TypeId};
+use std::ptr;
 use std::sync::{Arc, OnceLock};
 
 use futures::future::BoxFuture;
@@ -14,7 +15,7 @@ use crate::contract::{Contract, Failure};
 use crate::input::{Accepted, Arguments, Parameters, Rules, parameter_problems};
 use crate::output::Returned;
 use crate::schema::{BoundKeywords, Listing, tool_description};
-use crate::work::{Body, ToolLimits, panics};
+use crate::work::{Body, Limiter, panics};
 
 /// The longest tool name that clients take.
 pub(super) const MAX_NAME: usize = 64;
@@ -55,13 +56,15 @@ impl Tool {
 pub(crate) struct RegisteredTool {
     /// With any prefix.
     pub name: Arc<str>,
+    pub declared: &'static Contract,
+    /// What it is listed with and held to: `declared`, with any figures from `Limits`.
     pub contract: &'static Contract,
     pub adapter: Arc<Adapter>,
     pub parameters: Parameters,
     pub checking: Checking,
     pub group: Option<String>,
     pub built_in: Option<BuiltIn>,
-    pub limits: ToolLimits,
+    pub limiter: Limiter,
     /// What the author's `meta` and `icons` came to when the tool was registered.
     pub meta: Option<Value>,
     pub icons: Option<Value>,
@@ -74,16 +77,37 @@ impl RegisteredTool {
     pub(crate) fn declared(member: &Member) -> Self {
         let contract = member.tool.contract;
         Self {
-            name: member.name.as_str().into(),
-            contract,
-            adapter: member.tool.adapter.clone(),
-            parameters: Parameters::new(contract),
-            checking: Checking::new(contract.parameters),
             group: member.group.as_ref().map(|group| group.name.clone()),
-            built_in: None,
-            limits: ToolLimits::new(contract),
             meta: contract.meta.map(|meta| meta()),
             icons: contract.icons.map(|icons| icons()),
+            ..Self::new(member.name.as_str().into(), contract, member.tool.adapter.clone())
+        }
+    }
+
+    /// The same tool under `contract`, unless that is the one that it has.
+    pub(super) fn held_to(&self, contract: &'static Contract) -> Option<Self> {
+        (!ptr::eq(self.contract, contract)).then(|| Self {
+            declared: self.declared,
+            group: self.group.clone(),
+            meta: self.meta.clone(),
+            icons: self.icons.clone(),
+            ..Self::new(self.name.clone(), contract, self.adapter.clone())
+        })
+    }
+
+    fn new(name: Arc<str>, contract: &'static Contract, adapter: Arc<Adapter>) -> Self {
+        Self {
+            name,
+            declared: contract,
+            contract,
+            adapter,
+            parameters: Parameters::new(contract),
+            checking: Checking::new(contract.parameters),
+            group: None,
+            built_in: None,
+            limiter: Limiter::new(contract),
+            meta: None,
+            icons: None,
             description: OnceLock::new(),
             listing_with_keywords: OnceLock::new(),
             listing_without_keywords: OnceLock::new(),

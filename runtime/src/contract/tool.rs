@@ -2,11 +2,13 @@
 
 use std::time::Duration;
 
+use serde::Deserialize;
 use serde_json::Value;
 
 use super::{Errors, Field, Shape};
 
 /// The declaration of one tool, as the macro writes it out.
+#[derive(Clone, Copy)]
 pub struct Contract {
     pub name: &'static str,
     pub doc: &'static str,
@@ -80,6 +82,7 @@ pub enum Paging {
 pub struct Rate {
     pub calls: usize,
     pub per: Duration,
+    pub by: By,
 }
 
 #[derive(Clone, Copy)]
@@ -87,6 +90,16 @@ pub struct Breaker {
     pub failures: usize,
     pub cooldown: Duration,
     pub hide: bool,
+    pub by: By,
+}
+
+/// Whose calls count together, towards a rate or a breaker.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum By {
+    #[default]
+    All,
+    Caller,
 }
 
 /// The return type, as far as a reply depends on it.

@@ -1,6 +1,7 @@
-//! Bounds in words. A parameter's description and a fault both use them, and so agree.
+//! Bounds and rates in words. A description and a failure both use them, and so agree.
 
-use super::{Bounds, Derived, Format, Layout, Number, OpaqueKind, Shape, Tagging};
+use super::text::{count, duration};
+use super::{Bounds, By, Derived, Format, Layout, Number, OpaqueKind, Rate, Shape, Tagging};
 
 /// What a pair of bounds counts.
 #[derive(Clone, Copy)]
@@ -91,6 +92,15 @@ pub(crate) fn range(bounds: &Bounds, unit: Unit) -> String {
         Unit::Entries => format!("{min} to {max} entries"),
         Unit::Bytes => format!("at most {max} bytes as JSON"),
     }
+}
+
+/// `10 calls per 1m`, and whose they are.
+pub(crate) fn rate(rate: Rate) -> String {
+    let whose = match rate.by {
+        By::All => "",
+        By::Caller => " from each caller",
+    };
+    format!("{} per {}{whose}", count(rate.calls, "call"), duration(rate.per))
 }
 
 #[cfg(test)]

@@ -1,9 +1,44 @@
-//! The builder methods for how much a client may send.
+//! The builder methods for how much a client may send, and how much may run.
 
 use super::Server;
+use crate::contract::Limits;
 use crate::input::SizeLimits;
 
 impl Server {
+    /// Puts an operator's figures in the place of those that the tools declare. The tool list
+    /// states them, and calls are held to them.
+    ///
+    /// A tool that the server does not have, or a figure that its attribute could not hold, is an
+    /// error when the server [starts](Self::check). Of two settings of one figure, the later holds.
+    pub fn with_limits(mut self, limits: Limits) -> Self {
+        self.dispatcher.catalog.set_limits(&limits);
+        if let Some(calls) = limits.max_running {
+            self = self.with_max_running(calls.get());
+        }
+        if let Some(calls) = limits.max_running_per_caller {
+            self = self.with_max_running_per_caller(calls.get());
+        }
+        self
+    }
+
+    /// Caps the calls that run at once, of all tools, tasks and stuck work included. Past it, a
+    /// call gets `EXEC_BUSY`. A body that blocks holds a thread, so this caps those too.
+    /// The default is 256.
+    pub fn with_max_running(mut self, calls: usize) -> Self {
+        self.dispatcher_mut().max_running.in_all.max = calls;
+        self
+    }
+
+    /// Like [`with_max_running`](Self::with_max_running), for each caller, so that one cannot keep
+    /// the others out. Anonymous callers count as one. By default there is no such cap.
+    ///
+    /// With it, a caller also gets no more than a tenth of the store's tasks, and over HTTP of the
+    /// sessions and open requests, unless `calls` need more.
+    pub fn with_max_running_per_caller(mut self, calls: usize) -> Self {
+        self.dispatcher_mut().max_running.per_caller.max = Some(calls);
+        self
+    }
+
     /// Caps the size of a call's arguments as compact JSON. The default is 4 MiB.
     ///
     /// More than that raises the [limit on values](Self::with_max_argument_values) in proportion,

@@ -162,14 +162,6 @@ impl Server {
         self
     }
 
-    /// Caps the calls that run at once, of all tools, tasks and stuck work included. Past it, a
-    /// call gets `EXEC_BUSY`. A body that blocks holds a thread, so this caps those too.
-    /// The default is 256.
-    pub fn with_max_running(mut self, calls: usize) -> Self {
-        self.dispatcher_mut().concurrency.max = calls;
-        self
-    }
-
     /// Sets the stack size of the threads that run bodies. The default is that of any Rust thread:
     /// 2 MiB, or what the variable `RUST_MIN_STACK` says. A body that overflows it ends the process.
     pub fn with_stack_size(mut self, bytes: usize) -> Self {
@@ -209,8 +201,9 @@ impl Server {
         Handle::new(self.clone())
     }
 
-    /// Finds what keeps the server from starting: a name that is taken or that clients refuse, or
-    /// a default that its own tool would refuse. Serving does this first.
+    /// Finds what keeps the server from starting: a name that is taken or that clients refuse, a
+    /// default that its own tool would refuse, or [limits](Self::with_limits) that do not fit.
+    /// Serving does this first.
     pub fn check(&self) -> Result<(), Error> {
         #[cfg(any(feature = "http", feature = "redis"))]
         self.settings.confirmation_key.check()?;

@@ -5,10 +5,11 @@ use std::time::Duration;
 use serde_json::{Value, json};
 
 use super::object;
-use crate::contract::{Contract, Effect, Keep, OutputKind, Paging, Timeout};
+use crate::contract::{By, Contract, Effect, Keep, OutputKind, Paging, Timeout};
 
 pub(super) fn contract_meta(contract: &Contract) -> Value {
     let millis = |duration: Duration| duration.as_millis() as u64;
+    let by = |by: By| (by == By::Caller).then_some("caller");
     let json = json!({
         "effect": match contract.effect {
             Effect::ReadOnly => "read_only",
@@ -49,9 +50,16 @@ pub(super) fn contract_meta(contract: &Contract) -> Value {
             },
         })),
         "max_running": contract.max_running,
-        "rate": contract.rate.map(|rate| json!({"calls": rate.calls, "per_ms": millis(rate.per)})),
+        "rate": contract.rate.map(|rate| {
+            without_nulls(json!({"calls": rate.calls, "per_ms": millis(rate.per), "by": by(rate.by)}))
+        }),
         "breaker": contract.breaker.map(|breaker| {
-            json!({"failures": breaker.failures, "cooldown_ms": millis(breaker.cooldown), "hide": breaker.hide})
+            without_nulls(json!({
+                "failures": breaker.failures,
+                "cooldown_ms": millis(breaker.cooldown),
+                "hide": breaker.hide,
+                "by": by(breaker.by),
+            }))
         }),
     });
     without_nulls(json)

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use crate::contract::text::{count, duration, sentence};
-use crate::contract::wording::limits;
+use crate::contract::wording::{limits, rate};
 use crate::contract::{
     Contract, Derived, Field, Keep, Layout, Literal, OpaqueKind, OutputKind, Paging, Presence,
     Shape, Tagging, Timeout,
@@ -104,9 +104,7 @@ fn timeout(timeout: Timeout) -> String {
 
 fn load(contract: &Contract) -> Option<String> {
     let running = contract.max_running.map(|calls| format!("{} at a time", count(calls, "call")));
-    let rate = contract
-        .rate
-        .map(|rate| format!("{} per {}", count(rate.calls, "call"), duration(rate.per)));
+    let rate = contract.rate.map(rate);
     let limits: Vec<_> = [running, rate].into_iter().flatten().collect();
     (!limits.is_empty()).then(|| format!("At most {}.", limits.join(" and ")))
 }

@@ -25,7 +25,7 @@ impl Tasks {
     pub(super) async fn run_in_background(
         self: &Arc<Self>,
         job: &Job<'_>,
-        start: impl FnOnce() -> Result<Running, Failure>,
+        start: impl Future<Output = Result<Running, Failure>>,
         after: Option<Duration>,
     ) -> Result<Answer, Failure> {
         let since = Instant::now();
@@ -86,17 +86,21 @@ impl Tasks {
     async fn start_or_join(
         self: &Arc<Self>,
         job: &Job<'_>,
-        start: impl FnOnce() -> Result<Running, Failure>,
+        start: impl Future<Output = Result<Running, Failure>>,
     ) -> Result<(Record, Option<Arc<LocalTask>>), NoTask> {
         // A shutdown must not slip in between the slot, the work and its supervisor.
         let _unfinished = job.shutdown.unfinished.token();
         let mut record = Record::new(job);
-        match self.reserve(&mut record, job.identity.as_ref()).await.map_err(NoTask::Store)? {
+        match self
+            .reserve(&mut record, job.identity.as_ref(), job.share)
+            .await
+            .map_err(NoTask::Store)?
+        {
             Reservation::New => {}
             Reservation::Joined(earlier) => return Ok((*earlier, None)),
             Reservation::Refused(failure) => return Err(NoTask::Refused(failure)),
         }
-        match start() {
+        match start.await {
             Ok(running) => {
                 let task = self.supervise(record.clone(), running, job.shutdown);
                 Ok((record, Some(task)))

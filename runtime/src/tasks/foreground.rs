@@ -16,7 +16,7 @@ impl Tasks {
     pub(super) async fn run_in_foreground(
         self: &Arc<Self>,
         job: &Job<'_>,
-        start: impl FnOnce() -> Result<Running, Failure>,
+        start: impl Future<Output = Result<Running, Failure>>,
     ) -> Result<Reply, Failure> {
         let key = job.identity.as_ref().map(CallIdentity::key);
         if let Some(key) = key
@@ -24,7 +24,7 @@ impl Tasks {
         {
             return Ok(reply);
         }
-        let mut running = start()?;
+        let mut running = start.await?;
         let work = running.work.clone();
         let attempt = key.map(|key| self.attempts.begin(key, &work));
 
@@ -75,7 +75,8 @@ impl Tasks {
         let work = running.work.clone();
         let mut record = Record::new(job);
         // The reply is late already, so a slow store is not waited for.
-        let is_task = job.has_task_tools && self.reserve_within(&mut record, STOP_GRACE).await;
+        let is_task =
+            job.has_task_tools && self.reserve_within(&mut record, job.share, STOP_GRACE).await;
         let task_id = is_task.then(|| record.id.clone());
         if let Some(attempt) = &attempt {
             attempt.note_still_running(task_id.clone());

@@ -1,13 +1,14 @@
 //! Tasks in this process.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::future::ready;
 use std::sync::Mutex;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use super::results::{MemoryResults, ResultStore};
 use super::store::{AfterDelivery, Lease, Reservation, Settings, Store, StoreFuture};
 use super::{Record, wording};
+use crate::contract::Failure;
 use crate::sync::lock;
 use crate::work::{CallIdentity, CallKey};
 
@@ -25,6 +26,8 @@ struct State {
     finished: BTreeSet<(Instant, String)>,
     /// Those of them whose reply a caller has.
     fetched: BTreeSet<(Instant, String)>,
+    /// The other tasks, running or finished, by owner.
+    held: HashMap<String, HashSet<String>>,
 }
 
 struct Task {
@@ -55,10 +58,29 @@ impl Memory {
         Box::pin(ready(Ok(act(&mut state))))
     }
 
-    /// The time until expiry frees a slot, unless all are those of running work.
-    fn time_until_room(&self, state: &State) -> Option<Duration> {
-        let (ended, _) = state.finished.first()?;
-        Some(self.settings.retention.saturating_sub(ended.elapsed()))
+    /// Frees a slot for a task of `owner`'s, if there is none.
+    fn make_room(
+        &self,
+        state: &mut State,
+        owner: &str,
+        share: Option<usize>,
+    ) -> Result<(), Failure> {
+        let until_expiry = |ended: Instant| self.settings.retention.saturating_sub(ended.elapsed());
+        let held = state.held.get(owner);
+        if let Some(share) = share
+            && held.map_or(0, HashSet::len) >= share
+        {
+            let ends = held.into_iter().flatten().filter_map(|id| state.tasks.get(id)?.ended);
+            return Err(wording::too_many_own_tasks(share, ends.min().map(until_expiry)));
+        }
+        if state.tasks.len() >= self.settings.capacity {
+            let Some((_, oldest)) = state.fetched.first().cloned() else {
+                let wait = state.finished.first().map(|(ended, _)| until_expiry(*ended));
+                return Err(wording::too_many_tasks(self.settings.capacity, wait));
+            };
+            state.remove(&oldest);
+        }
+        Ok(())
     }
 }
 
@@ -83,6 +105,17 @@ impl State {
     fn note_fetched(&mut self, id: &str) {
         if let Some(ended) = self.tasks.get(id).and_then(|task| task.ended) {
             self.fetched.insert((ended, id.to_owned()));
+            self.stop_holding(id);
+        }
+    }
+
+    /// From now on, the task does not count towards its owner's share.
+    fn stop_holding(&mut self, id: &str) {
+        let Some(Task { record, .. }) = self.tasks.get(id) else { return };
+        let Some(held) = self.held.get_mut(&record.owner) else { return };
+        held.remove(id);
+        if held.is_empty() {
+            self.held.remove(&record.owner);
         }
     }
 
@@ -94,6 +127,7 @@ impl State {
 
     fn remove(&mut self, id: &str) {
         self.stop_joining(id);
+        self.stop_holding(id);
         if let Some(Task { ended: Some(ended), record, .. }) = self.tasks.remove(id) {
             let entry = (ended, record.id);
             self.finished.remove(&entry);
@@ -111,6 +145,7 @@ impl Store for Memory {
         &'a self,
         record: &'a mut Record,
         identity: Option<&'a CallIdentity>,
+        share: Option<usize>,
     ) -> StoreFuture<'a, Reservation> {
         let key = identity.map(CallIdentity::key);
         self.with(|state| {
@@ -122,16 +157,10 @@ impl Store for Memory {
                 let id = task.record.id.clone();
                 state.stop_joining(&id);
             }
-            if state.tasks.len() >= self.settings.capacity {
-                let Some((_, oldest)) = state.fetched.first().cloned() else {
-                    let wait = self.time_until_room(state);
-                    return Reservation::Refused(wording::too_many_tasks(
-                        self.settings.capacity,
-                        wait,
-                    ));
-                };
-                state.remove(&oldest);
+            if let Err(failure) = self.make_room(state, &record.owner, share) {
+                return Reservation::Refused(failure);
             }
+            state.held.entry(record.owner.clone()).or_default().insert(record.id.clone());
             if let Some(key) = key {
                 state.joinable.insert(key, record.id.clone());
             }

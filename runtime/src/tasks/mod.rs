@@ -9,6 +9,7 @@ mod background;
 mod confirmation_key;
 mod foreground;
 mod memory;
+mod rates;
 mod record;
 #[cfg(feature = "redis")]
 mod redis;
@@ -20,6 +21,7 @@ mod task_store;
 mod wording;
 
 use std::collections::HashMap;
+use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
@@ -49,6 +51,8 @@ pub(crate) struct Tasks {
     local: Mutex<HashMap<String, Arc<LocalTask>>>,
     attempts: Arc<Attempts>,
     withdrawals: Mutex<Withdrawals>,
+    /// Whether the store has failed to count a call in time, and has not counted one since.
+    is_slow_to_count: AtomicBool,
 }
 
 /// What is known of work before it starts.
@@ -63,6 +67,8 @@ pub(crate) struct Job<'a> {
     pub adjustments: &'a Adjustments,
     /// How much of its time the call has used already.
     pub spent: Duration,
+    /// How many of the store's slots the caller may hold, unless the store has a figure of its own.
+    pub share: Option<usize>,
     /// Whether the server lists `task_status`, without which an id is of no use to a model.
     pub has_task_tools: bool,
     pub shutdown: &'a Arc<Shutdown>,
@@ -83,6 +89,7 @@ impl Tasks {
             local: Mutex::default(),
             attempts: Arc::new(Attempts::new(store.settings)),
             withdrawals: Mutex::default(),
+            is_slow_to_count: AtomicBool::new(false),
         }
     }
 
@@ -90,12 +97,16 @@ impl Tasks {
         self.settings.retention
     }
 
-    /// Calls `start`, unless the call joins earlier work, and waits as the tool's timeout says.
+    pub(crate) fn capacity(&self) -> usize {
+        self.settings.capacity
+    }
+
+    /// Awaits `start`, unless the call joins earlier work, and waits as the tool's timeout says.
     /// An `Err` means that nothing was started.
     pub(crate) async fn run(
         self: &Arc<Self>,
         job: &Job<'_>,
-        start: impl FnOnce() -> Result<Running, Failure>,
+        start: impl Future<Output = Result<Running, Failure>>,
     ) -> Result<Answer, Failure> {
         match job.contract.timeout {
             Timeout::Cancel { .. } => self.run_in_foreground(job, start).await.map(Answer::Reply),

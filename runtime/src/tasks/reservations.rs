@@ -37,10 +37,12 @@ impl Tasks {
         self: &Arc<Self>,
         record: &mut Record,
         identity: Option<&CallIdentity>,
+        share: Option<usize>,
     ) -> Result<Reservation, Failure> {
         // This call may be the retry of one of those.
         self.send_withdrawals().await?;
-        let reservation = self.store.reserve(record, identity).await;
+        let share = self.settings.capacity_per_caller.or(share);
+        let reservation = self.store.reserve(record, identity, share).await;
         if let Err(failure) = &reservation {
             self.owe_withdrawal(refused(record.clone(), failure.clone()));
         }
@@ -51,9 +53,10 @@ impl Tasks {
     pub(super) async fn reserve_within(
         self: &Arc<Self>,
         record: &mut Record,
+        share: Option<usize>,
         limit: Duration,
     ) -> bool {
-        let Ok(reservation) = timeout(limit, self.reserve(record, None)).await else {
+        let Ok(reservation) = timeout(limit, self.reserve(record, None, share)).await else {
             self.owe_withdrawal(Record { reply: Some(record.lost()), ..record.clone() });
             return false;
         };

@@ -5,6 +5,7 @@ use std::time::Duration;
 use futures::future::BoxFuture;
 
 use super::Record;
+use super::rates::RateStore;
 use super::results::ResultStore;
 use crate::contract::Failure;
 use crate::work::CallIdentity;
@@ -13,6 +14,7 @@ use crate::work::CallIdentity;
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Settings {
     pub capacity: usize,
+    pub capacity_per_caller: Option<usize>,
     pub retention: Duration,
     pub join_window: Duration,
     pub result_bytes: u64,
@@ -25,6 +27,7 @@ impl Default for Settings {
     fn default() -> Self {
         Self {
             capacity: 10_000,
+            capacity_per_caller: None,
             retention: Duration::from_secs(3600),
             join_window: Duration::from_secs(60),
             result_bytes: 500_000_000,
@@ -68,6 +71,11 @@ pub(super) trait Store: Send + Sync {
     /// Where it keeps the results that replies were cut from.
     fn results(&self) -> &dyn ResultStore;
 
+    /// In a store that other replicas read: where they count their calls.
+    fn rates(&self) -> Option<&dyn RateStore> {
+        None
+    }
+
     /// In a store that other replicas read: the key that they share, or `offer` if it is the first.
     #[cfg(any(feature = "http", feature = "redis"))]
     fn confirmation_key<'a>(&'a self, _offer: &'a str) -> Option<StoreFuture<'a, String>> {
@@ -75,11 +83,13 @@ pub(super) trait Store: Send + Sync {
     }
 
     /// Takes a slot for `record`, unless a task with the same `identity` can be joined. At
-    /// capacity, the oldest task whose reply was delivered gives way.
+    /// capacity, the oldest task whose reply was delivered gives way. `share` caps the owner's
+    /// tasks whose reply was not.
     fn reserve<'a>(
         &'a self,
         record: &'a mut Record,
         identity: Option<&'a CallIdentity>,
+        share: Option<usize>,
     ) -> StoreFuture<'a, Reservation>;
 
     fn get<'a>(&'a self, id: &'a str) -> StoreFuture<'a, Option<Record>>;

@@ -57,6 +57,14 @@ impl TaskStore {
         self
     }
 
+    /// How many tasks each caller may have that run, or whose result it has not fetched. Anonymous
+    /// callers count as one. By default there is no such cap, unless the server has one on
+    /// [each caller's running calls](crate::Server::with_max_running_per_caller).
+    pub fn capacity_per_caller(mut self, tasks: usize) -> Self {
+        self.settings.capacity_per_caller = Some(tasks);
+        self
+    }
+
     /// How many bytes of results `truncate(store = ..)` may keep, for all callers together. Past
     /// that, a cut reply says that its rest was not kept. The default is 500 MB.
     pub fn result_bytes(mut self, bytes: u64) -> Self {

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::contract::text::duration;
+use crate::contract::text::{count, duration};
 use crate::contract::{Code, Failure};
 use crate::output::Ran;
 
@@ -66,13 +66,29 @@ pub(super) fn result_unreadable() -> Failure {
     )
 }
 
-/// `wait` is the time until a result expires. Without one, all slots hold running work, which may
-/// end at any moment, and the wait only paces the retries.
 pub(super) fn too_many_tasks(capacity: usize, wait: Option<Duration>) -> Failure {
     let cause = format!(
         "the server is at its limit of {capacity} tasks that run or whose results nobody has fetched"
     );
     let remedy = "If you have tasks, get their results with task_status, which makes room. Or else wait, then retry.";
+    no_slot(cause, remedy, wait)
+}
+
+pub(super) fn too_many_own_tasks(share: usize, wait: Option<Duration>) -> Failure {
+    let cause = format!(
+        "you are at your limit of {} that run or whose results you have not fetched",
+        count(share, "task"),
+    );
+    no_slot(
+        cause,
+        "Get their results with task_status, which makes room. Or else wait, then retry.",
+        wait,
+    )
+}
+
+/// `wait` is the time until a result expires. Without one, all slots hold running work, which may
+/// end at any moment, and the wait only paces the retries.
+fn no_slot(cause: String, remedy: &str, wait: Option<Duration>) -> Failure {
     Failure::new(Code::ExecBusy, cause, remedy).retry_after(wait.unwrap_or(Duration::from_secs(10)))
 }
 

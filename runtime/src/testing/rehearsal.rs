@@ -12,7 +12,7 @@ use crate::output::ToolOutput;
 pub(super) fn rehearsal(original: &Server, tools: &[Arc<RegisteredTool>]) -> Server {
     let mut dispatcher = Dispatcher::new("rehearsal");
     dispatcher.argument_rules = original.dispatcher.argument_rules.clone();
-    dispatcher.concurrency.max = original.dispatcher.concurrency.max;
+    dispatcher.max_running.in_all.max = original.dispatcher.max_running.in_all.max;
 
     let mut copy = original.clone();
     copy.dispatcher = Arc::new(dispatcher);

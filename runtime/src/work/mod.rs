@@ -37,13 +37,16 @@ use tokio_util::task::TaskTracker;
 
 pub use self::body::Body;
 pub use self::caller::Caller;
+pub(crate) use self::caller::Identity;
 pub(crate) use self::changes::{Changes, List};
 pub(crate) use self::client::{Client, Confirmation, ProgressReport, Question};
 pub(crate) use self::clock::{Brake, PausedClock};
 pub(crate) use self::current::{Role, current, current_role, yield_if_stopped};
 pub(crate) use self::executor::Executor;
 pub(crate) use self::identity::{CallIdentity, CallKey};
-pub(crate) use self::limits::{ConcurrencyLimit, Permit, ToolLimits};
+#[cfg(feature = "http")]
+pub(crate) use self::limits::{CallerLimit, CallerSlot};
+pub(crate) use self::limits::{Limiter, MaxRunning, Permit};
 pub(crate) use self::progress::ProgressRelay;
 use self::progress::ProgressSlot;
 pub(crate) use self::redact::redact_failure;
@@ -52,7 +55,7 @@ pub(crate) use self::shutdown::Shutdown;
 pub use self::spawned::Spawned;
 use self::stop::StopSignal;
 pub(crate) use self::stop::{StopReason, gave_up};
-pub(crate) use self::wording::no_thread;
+pub(crate) use self::wording::{cancelled_before_start, no_thread, rate_limited};
 use crate::contract::{Code, Failure};
 use crate::output::{Ran, Reply, ReplyContext, Secrets, details};
 

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use crate::contract::text::{count, duration};
-use crate::contract::{Code, Contract, Failure};
+use crate::contract::{By, Code, Contract, Failure, Rate, wording};
 
 pub(super) const NO_ARGUMENT_TO_CHANGE: &str = "Tell the user, as no argument can change that.";
 
@@ -41,17 +41,27 @@ pub(super) fn busy(what: &str, limit: usize) -> Failure {
         .retry_after(Duration::from_secs(1))
 }
 
-pub(super) fn rate_limited(calls: usize, per: Duration, wait: Duration) -> Failure {
-    let cause = format!("this tool takes at most {} per {}", count(calls, "call"), duration(per));
+pub(super) fn caller_busy(limit: usize) -> Failure {
+    let cause = format!("you are at your limit of {} at a time", count(limit, "call"));
+    Failure::new(Code::ExecBusy, cause, "Wait for one of your calls or tasks to end, then retry.")
+        .retry_after(Duration::from_secs(1))
+}
+
+pub(crate) fn rate_limited(rate: Rate, wait: Duration) -> Failure {
+    let cause = format!("this tool takes at most {}", wording::rate(rate));
     Failure::new(Code::ExecBusy, cause, "Wait, then retry.").retry_after(wait)
 }
 
-pub(super) fn breaker_open(wait: Duration) -> Failure {
-    Failure::unavailable(
-        "this tool is paused, as it kept failing",
-        "Wait and retry, or do without it.",
-    )
-    .retry_after(wait)
+pub(super) fn breaker_open(by: By, wait: Duration) -> Failure {
+    let cause = match by {
+        By::All => "this tool is paused, as it kept failing",
+        By::Caller => "this tool is paused for you, as it kept failing in your calls",
+    };
+    Failure::unavailable(cause, "Wait and retry, or do without it.").retry_after(wait)
+}
+
+pub(crate) fn cancelled_before_start() -> Failure {
+    cancelled(Stopped::Wholly)
 }
 
 pub(super) fn shutting_down() -> Failure {

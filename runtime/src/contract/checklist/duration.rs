@@ -39,7 +39,7 @@ pub const fn check_max_run(after: Duration, max_run: Duration, is_written: bool)
     );
 }
 
-const fn is_in_range(duration: Duration) -> bool {
+pub(in crate::contract) const fn is_in_range(duration: Duration) -> bool {
     duration.as_millis() >= 1 && duration.as_nanos() <= YEAR * 1_000_000
 }
 

@@ -32,6 +32,7 @@ mod usual;
 pub use bound_key::BoundKey;
 pub use bounds::{check_bound, check_level_exists, check_text_key, check_text_lengths};
 pub use doc::{check_field_doc, check_tool_doc};
+pub(super) use duration::is_in_range;
 pub use duration::{check_duration, check_max_run};
 pub use failure::{missing_cause, missing_error_flag, missing_failure};
 pub use flatten::{check_unique_field_names, check_unique_names};

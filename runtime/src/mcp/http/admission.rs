@@ -18,6 +18,7 @@ use super::limits::Limits;
 use super::refusal::Refusal;
 use crate::input::Weight;
 use crate::mcp::message::SHORT;
+use crate::work::{Caller, CallerLimit, CallerSlot};
 
 /// A body of up to this size needs no room. So large ones never keep out a cancel or a poll.
 const SMALL_BODY: usize = 16 * 1024;
@@ -35,6 +36,7 @@ tokio::task_local! {
 
 pub(super) struct Admission {
     places: Arc<Semaphore>,
+    places_per_caller: CallerLimit,
     text_room: Arc<Semaphore>,
     /// Taken after the other, and never before, so that no two requests wait for each other.
     tree_room: Arc<Semaphore>,
@@ -46,7 +48,8 @@ pub(super) struct Admission {
 
 /// What an open request holds. A session keeps it while a call goes on without its connection.
 pub(super) struct Ticket {
-    _place: OwnedSemaphorePermit,
+    pub caller: Caller,
+    _place: (CallerSlot, OwnedSemaphorePermit),
     _room: [Option<OwnedSemaphorePermit>; 2],
     refusal: OnceLock<Refusal>,
 }
@@ -70,15 +73,15 @@ pub(super) async fn admit(
     mut request: Request,
     next: Next,
 ) -> Result<Response, Refusal> {
-    let place = admission.places.clone().try_acquire_owned();
-    let place = place.map_err(|_| Refusal::TooManyRequests)?;
+    let caller = request.extensions().get().cloned().unwrap_or_else(Caller::anonymous);
+    let place = admission.place_for(&caller)?;
     let mut room = [None, None];
     if request.method() == Method::POST {
         let (json, text_room) = admission.read(std::mem::take(request.body_mut())).await?;
         room = [text_room, admission.room_to_parse(&json).await?];
         *request.body_mut() = json.into();
     }
-    let ticket = Arc::new(Ticket { _place: place, _room: room, refusal: OnceLock::new() });
+    let ticket = Arc::new(Ticket { caller, _place: place, _room: room, refusal: OnceLock::new() });
     let response = CURRENT.scope(ticket.clone(), next.run(request)).await;
     match ticket.refusal.get() {
         Some(refusal) => Err(*refusal),
@@ -87,12 +90,19 @@ pub(super) async fn admit(
 }
 
 impl Admission {
-    pub(super) fn new(limits: &Limits, max_body: usize, max_values: usize) -> Self {
+    pub(super) fn new(
+        limits: &Limits,
+        per_caller: &CallerLimit,
+        max_body: usize,
+        max_values: usize,
+    ) -> Self {
         let room_units = units(limits.max_held_bytes);
         let semaphore =
             |permits: usize| Arc::new(Semaphore::new(permits.min(Semaphore::MAX_PERMITS)));
         Self {
             places: semaphore(limits.max_connections),
+            // Beside each call, a client may have a stream open, or send a cancel.
+            places_per_caller: CallerLimit::new(per_caller.share(limits.max_connections, 2)),
             text_room: semaphore(room_units as usize),
             tree_room: semaphore(room_units as usize),
             room_units,
@@ -100,6 +110,13 @@ impl Admission {
             max_values,
             transfer_timeout: limits.transfer_timeout,
         }
+    }
+
+    fn place_for(&self, caller: &Caller) -> Result<(CallerSlot, OwnedSemaphorePermit), Refusal> {
+        let own = self.places_per_caller.try_acquire(caller);
+        let own = own.map_err(|limit| Refusal::TooManyOwnRequests { limit })?;
+        let place = self.places.clone().try_acquire_owned();
+        Ok((own, place.map_err(|_| Refusal::TooManyRequests)?))
     }
 
     /// A large body takes all its room at once, so that two half-read ones never wait for each other.

@@ -148,6 +148,9 @@ fn router<S: Clone + Send + Sync + 'static>(
         .with_json_response(true)
         .with_cancellation_token(streams.clone());
     let max_values = server.dispatcher.argument_rules.size.values;
+    let per_caller = &server.dispatcher.max_running.per_caller;
+    let sessions = Sessions::new(&http.limits, per_caller);
+    let admission = Arc::new(Admission::new(&http.limits, per_caller, max_body, max_values));
     let set_aside = from_fn_with_state(server.clone(), arguments::set_aside);
     let server = server.clone();
     let ending = OnceLock::new();
@@ -159,8 +162,7 @@ fn router<S: Clone + Send + Sync + 'static>(
         });
         Ok(server.clone())
     };
-    let service = Service::new(factory, Arc::new(Sessions::new(&http.limits)), config);
-    let admission = Arc::new(Admission::new(&http.limits, max_body, max_values));
+    let service = Service::new(factory, Arc::new(sessions), config);
     let mut routes = routes(path, service);
     if http.is_stateless {
         routes = routes.route_layer(axum::Extension(NotifyUntil::never()));

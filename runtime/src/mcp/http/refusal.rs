@@ -6,7 +6,7 @@ use std::time::Duration;
 use axum::response::{IntoResponse, Response};
 use http::{HeaderValue, StatusCode, header};
 
-/// The seconds that a 503 asks its client to wait.
+/// The seconds that a 429 or a 503 asks its client to wait.
 pub(super) const RETRY_AFTER: &str = "1";
 
 #[derive(Clone, Copy, Debug)]
@@ -15,6 +15,8 @@ pub(super) enum Refusal {
     TooManyConnections,
     TooManyRequests,
     TooManySessions,
+    TooManyOwnRequests { limit: usize },
+    TooManyOwnSessions { limit: usize },
     NoRoomForBody,
     BodyTooLarge { max_bytes: usize },
     BodyTooSlow { limit: Duration },
@@ -34,6 +36,9 @@ impl Refusal {
             | Self::TooManyRequests
             | Self::TooManySessions
             | Self::NoRoomForBody => StatusCode::SERVICE_UNAVAILABLE,
+            Self::TooManyOwnRequests { .. } | Self::TooManyOwnSessions { .. } => {
+                StatusCode::TOO_MANY_REQUESTS
+            }
             Self::BodyTooLarge { .. } | Self::InitializeTooLarge => StatusCode::PAYLOAD_TOO_LARGE,
             Self::BodyTooSlow { .. } => StatusCode::REQUEST_TIMEOUT,
             Self::BodyBroken | Self::CannotResume => StatusCode::BAD_REQUEST,
@@ -57,6 +62,16 @@ impl fmt::Display for Refusal {
             Self::TooManyRequests => full("another request", "max_connections"),
             Self::TooManySessions => full("another session", "max_sessions"),
             Self::NoRoomForBody => full("a request of this size", "max_held_bytes"),
+            Self::TooManyOwnRequests { limit } => write!(
+                formatter,
+                "You have {limit} requests and streams open, which is one caller's share of \
+                 Http::max_connections. Nothing was run. Retry when one has ended."
+            ),
+            Self::TooManyOwnSessions { limit } => write!(
+                formatter,
+                "You have {limit} sessions in use, which is one caller's share of \
+                 Http::max_sessions. Nothing was run. End one, then retry."
+            ),
             Self::WrongPath => {
                 formatter.write_str("Nothing is at this path. MCP is served at /mcp.")
             }
@@ -97,7 +112,8 @@ impl std::error::Error for Refusal {}
 impl IntoResponse for Refusal {
     fn into_response(self) -> Response {
         let mut response = (self.status(), self.to_string()).into_response();
-        if self.status() == StatusCode::SERVICE_UNAVAILABLE {
+        if matches!(self.status(), StatusCode::SERVICE_UNAVAILABLE | StatusCode::TOO_MANY_REQUESTS)
+        {
             let wait = HeaderValue::from_static(RETRY_AFTER);
             response.headers_mut().insert(header::RETRY_AFTER, wait);
         }

@@ -7,6 +7,7 @@ use tokio::time::{Instant, sleep};
 use tokio_util::sync::CancellationToken;
 
 use crate::sync::lock;
+use crate::work::Identity;
 
 pub(super) struct Slots {
     max: usize,
@@ -17,6 +18,7 @@ pub(super) struct Slots {
 
 /// The place of one session or connection. It is free again once it has ended, or been dropped.
 pub(super) struct Slot {
+    owner: Option<Identity>,
     activity: Mutex<Activity>,
     pub ended: CancellationToken,
 }
@@ -25,6 +27,12 @@ struct Activity {
     /// How many [`Busy`] guards there are.
     users: usize,
     last_used: Instant,
+}
+
+/// Which slots are all in use.
+pub(super) enum Full {
+    Share,
+    All,
 }
 
 /// Keeps a slot from being idle.
@@ -37,28 +45,59 @@ impl Slots {
 
     /// A free slot, or else the place of the one that has been idle the longest.
     pub(super) fn take(&self) -> Option<Arc<Slot>> {
+        self.take_from(&mut lock(&self.taken), None)
+    }
+
+    /// Like [`take`](Self::take). Once `owner` has its `share`, only a slot of its own gives way.
+    pub(super) fn take_for(&self, owner: &Identity, share: usize) -> Result<Arc<Slot>, Full> {
         let mut taken = lock(&self.taken);
+        let is_own = |slot: &Slot| slot.owner.as_ref() == Some(owner);
+        drop_ended(&mut taken);
+        let own = taken.iter().filter_map(Weak::upgrade).filter(|slot| is_own(slot)).count();
+        if own >= share {
+            self.end_longest_idle(&mut taken, is_own).ok_or(Full::Share)?;
+        }
+        self.take_from(&mut taken, Some(owner.clone())).ok_or(Full::All)
+    }
+
+    fn take_from(&self, taken: &mut Vec<Weak<Slot>>, owner: Option<Identity>) -> Option<Arc<Slot>> {
         // Also before the list grows, as a high cap would never have it cleared.
         if taken.len() >= self.max.min(taken.capacity()) {
-            taken.retain(|slot| slot.upgrade().is_some_and(|slot| !slot.ended.is_cancelled()));
+            drop_ended(taken);
         }
-        while taken.len() >= self.max {
+        if taken.len() >= self.max {
+            self.end_longest_idle(taken, |_| true)?;
+        }
+        let activity = Activity { users: 0, last_used: Instant::now() }.into();
+        let slot = Arc::new(Slot { owner, activity, ended: CancellationToken::new() });
+        taken.push(Arc::downgrade(&slot));
+        Some(slot)
+    }
+
+    /// Frees one of the slots that `may_go`. `None` if none has been idle for long enough.
+    fn end_longest_idle(
+        &self,
+        taken: &mut Vec<Weak<Slot>>,
+        may_go: impl Fn(&Slot) -> bool,
+    ) -> Option<()> {
+        loop {
             let slots = taken.iter().enumerate();
             let idle = slots.filter_map(|(index, slot)| match slot.upgrade() {
-                Some(slot) => Some((slot.idle_time()?, index)),
+                Some(slot) => Some((slot.idle_time().filter(|_| may_go(&slot))?, index)),
                 None => Some((Duration::MAX, index)),
             });
             let (_, index) = idle.max().filter(|(time, _)| *time >= self.min_idle)?;
             // It may have been put to use in the meantime.
             if taken[index].upgrade().is_none_or(|slot| slot.end_if_idle_for(self.min_idle)) {
                 taken.swap_remove(index);
+                return Some(());
             }
         }
-        let activity = Activity { users: 0, last_used: Instant::now() };
-        let slot = Arc::new(Slot { activity: activity.into(), ended: CancellationToken::new() });
-        taken.push(Arc::downgrade(&slot));
-        Some(slot)
     }
+}
+
+fn drop_ended(taken: &mut Vec<Weak<Slot>>) {
+    taken.retain(|slot| slot.upgrade().is_some_and(|slot| !slot.ended.is_cancelled()));
 }
 
 impl Slot {

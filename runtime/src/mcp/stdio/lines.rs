@@ -63,7 +63,8 @@ impl Lines {
     }
 
     fn may_begin(&self, line: &Line) -> bool {
-        let max_count = self.server.dispatcher.concurrency.max.saturating_add(SPARE_REQUESTS);
+        let max_count =
+            self.server.dispatcher.max_running.in_all.max.saturating_add(SPARE_REQUESTS);
         self.in_flight.count() < max_count
             && (line.kept_bytes() <= SHORT || self.in_flight.memory() <= self.max_bytes())
     }

@@ -3,6 +3,7 @@
 mod confirmation_key;
 mod connection;
 mod format;
+mod rates;
 mod results;
 
 use std::sync::LazyLock;
@@ -16,6 +17,7 @@ use tokio::time::sleep;
 
 use self::connection::{Connector, TIMEOUT, Trouble};
 use self::format::Hash;
+use super::rates::RateStore;
 use super::results::ResultStore;
 use super::store::{AfterDelivery, Lease, Reservation, Settings, Store, StoreFuture};
 use super::{Record, wording};
@@ -54,6 +56,16 @@ impl Redis {
         id: &str,
         record: Option<&Record>,
     ) -> Result<Hash, Failure> {
+        self.run_with_share(operation, id, record, None).await
+    }
+
+    async fn run_with_share(
+        &self,
+        operation: &str,
+        id: &str,
+        record: Option<&Record>,
+        share: Option<usize>,
+    ) -> Result<Hash, Failure> {
         let millis = |duration: Duration| duration.as_millis() as u64;
         let mut has_waited = false;
         loop {
@@ -66,6 +78,7 @@ impl Redis {
             script.arg(millis(self.settings.retention));
             script.arg(millis(self.settings.join_window));
             script.arg(self.settings.capacity);
+            script.arg(share.unwrap_or(usize::MAX));
             script.arg(has_waited);
             script.arg(record.and_then(|record| record.join_key.as_deref()).unwrap_or_default());
             script.arg(record.map(format::encode).unwrap_or_default());
@@ -118,6 +131,10 @@ impl Store for Redis {
         self
     }
 
+    fn rates(&self) -> Option<&dyn RateStore> {
+        Some(self)
+    }
+
     fn confirmation_key<'a>(&'a self, offer: &'a str) -> Option<StoreFuture<'a, String>> {
         Some(Box::pin(self.agree_on_key(offer)))
     }
@@ -126,20 +143,24 @@ impl Store for Redis {
         &'a self,
         record: &'a mut Record,
         identity: Option<&'a CallIdentity>,
+        share: Option<usize>,
     ) -> StoreFuture<'a, Reservation> {
         record.join_key = identity
             .map(|identity| format!("{}:join:{}", self.prefix, BASE64.encode(identity.sha256())));
         Box::pin(async move {
-            let answer = self.run("reserve", &record.id, Some(record)).await?;
+            let answer = self.run_with_share("reserve", &record.id, Some(record), share).await?;
+            let millis = answer.get("wait").and_then(|millis| millis.parse().ok());
+            let wait = millis.map(Duration::from_millis);
             Ok(match outcome(&answer) {
                 Some("new") => Reservation::New,
                 Some("out_of_memory") => {
                     self.connector.log(Trouble::OutOfMemory, "it has reached maxmemory");
                     Reservation::Refused(wording::no_memory_for_tasks())
                 }
+                Some("share_full") => {
+                    Reservation::Refused(wording::too_many_own_tasks(share.unwrap_or(0), wait))
+                }
                 Some(_) => {
-                    let millis = answer.get("wait").and_then(|millis| millis.parse().ok());
-                    let wait = millis.map(Duration::from_millis);
                     Reservation::Refused(wording::too_many_tasks(self.settings.capacity, wait))
                 }
                 None => Reservation::Joined(Box::new(to_record(&answer)?)),

@@ -1,6 +1,6 @@
 -- Every operation on the task store, atomic and on the store's own clock. docs/redis.md has the format.
 
--- The keys share a hash tag with the join keys.
+-- The keys share a hash tag with the join keys, and with the sets of each owner.
 local task = KEYS[1]
 local all = KEYS[2] -- The set of all tasks, scored by expiry.
 local fetched = KEYS[3] -- Those of them whose reply a caller has, with the same scores.
@@ -10,9 +10,10 @@ local lease = tonumber(ARGV[2]) -- Times are in milliseconds.
 local retention = tonumber(ARGV[3])
 local join_window = tonumber(ARGV[4])
 local capacity = tonumber(ARGV[5])
-local has_waited = ARGV[6] == '1' -- Whether this is the second try, after the outcome 'overdue'.
-local join_key = ARGV[7] -- Empty if no retry may join the task.
-local fields = { unpack(ARGV, 8) } -- The names and values of the task, for an operation that writes.
+local share = tonumber(ARGV[6]) -- How many tasks the owner of a new one may hold.
+local has_waited = ARGV[7] == '1' -- Whether this is the second try, after the outcome 'overdue'.
+local join_key = ARGV[8] -- Empty if no retry may join the task.
+local fields = { unpack(ARGV, 9) } -- The names and values of the task, for an operation that writes.
 
 local time = redis.call('TIME')
 local now = time[1] * 1000 + math.floor(time[2] / 1000)
@@ -41,10 +42,31 @@ local function is_full()
   return refuses('OOM ', 'SET', all .. ':none', '', 'XX')
 end
 
+-- The set of an owner's tasks that have not been fetched, scored by expiry.
+local function held_by(owner)
+  return string.sub(all, 1, -#'all' - 1) .. 'held:1:' .. owner
+end
+
+-- Adds a task to a set, which lasts as long as the last of its tasks.
+local function add_until(set, expiry, key)
+  redis.call('ZADD', set, expiry, key)
+  local last_expiry = redis.call('ZRANGE', set, -1, -1, 'WITHSCORES')[2]
+  redis.call('PEXPIREAT', set, whole(math.ceil(tonumber(last_expiry))))
+end
+
+-- From now on, the task does not count towards its owner's share.
+local function stop_holding(key)
+  local owner = redis.call('HGET', key, 'owner')
+  if owner then
+    redis.call('ZREM', held_by(owner), key)
+  end
+end
+
 -- Sets when a task and its join key expire. `from` is the latest time at which the task ends.
 local function keep(key, from)
   redis.call('PEXPIREAT', key, whole(from + retention))
   redis.call('ZADD', all, whole(from + retention) .. RENEWS_WHEN_FULL, key)
+  add_until(held_by(redis.call('HGET', key, 'owner')), whole(from + retention), key)
   local join = redis.call('HGET', key, 'join')
   if join and redis.call('GET', join) == key then
     redis.call('PEXPIREAT', join, whole(from + math.min(join_window, retention)))
@@ -75,6 +97,7 @@ local function write()
 end
 
 local function remove(key)
+  stop_holding(key)
   redis.call('DEL', key)
   redis.call('ZREM', all, key)
   redis.call('ZREM', fetched, key)
@@ -95,9 +118,7 @@ end
 local function note_fetched()
   local expiry = redis.call('ZSCORE', all, task)
   if expiry then
-    redis.call('ZADD', fetched, expiry, task)
-    local last_expiry = redis.call('ZRANGE', fetched, -1, -1, 'WITHSCORES')[2]
-    redis.call('PEXPIREAT', fetched, whole(math.ceil(tonumber(last_expiry))))
+    add_until(fetched, expiry, task)
   end
 end
 
@@ -115,17 +136,28 @@ local function make_room()
   return true
 end
 
--- The time until expiry frees a slot, or nil if that depends on when running work ends.
-local function time_until_room()
-  local surplus = redis.call('ZCARD', all) - capacity
-  local first = redis.call('ZRANGE', all, 0, surplus)
-  for _, key in ipairs(first) do
+-- Refuses a task, as `set` holds `limit` or more. The answer has the time until expiry frees a slot,
+-- unless that depends on when running work ends.
+local function refuse(outcome, set, limit)
+  local surplus = redis.call('ZCARD', set) - limit
+  for _, key in ipairs(redis.call('ZRANGE', set, 0, surplus)) do
     if redis.call('HGET', key, 'state') == 'working' then
-      return nil
+      return { 'outcome', outcome }
     end
   end
-  local expiry = redis.call('ZRANGE', all, surplus, surplus, 'WITHSCORES')[2]
-  return expiry and math.ceil(tonumber(expiry)) - now
+  local expiry = redis.call('ZRANGE', set, surplus, surplus, 'WITHSCORES')[2]
+  if not expiry then
+    return { 'outcome', outcome }
+  end
+  return { 'outcome', outcome, 'wait', whole(math.ceil(tonumber(expiry)) - now) }
+end
+
+local function new_field(name)
+  for index = 1, #fields, 2 do
+    if fields[index] == name then
+      return fields[index + 1]
+    end
+  end
 end
 
 if operation == 'reserve' then
@@ -143,9 +175,13 @@ if operation == 'reserve' then
   if is_full() then
     return { 'outcome', 'out_of_memory' }
   end
+  local held = held_by(new_field('owner'))
+  redis.call('ZREMRANGEBYSCORE', held, '-inf', whole(now))
+  if redis.call('ZCARD', held) >= share then
+    return refuse('share_full', held, share)
+  end
   if not make_room() then
-    local wait = time_until_room()
-    return wait and { 'outcome', 'full', 'wait', whole(wait) } or { 'outcome', 'full' }
+    return refuse('full', all, capacity)
   end
   write()
   if join_key ~= '' then
@@ -188,6 +224,7 @@ if operation == 'cancel' and state == 'working' then
 end
 
 if (operation == 'deliver' or operation == 'deliver_and_forget') and state and state ~= 'working' then
+  stop_holding(task)
   release(operation == 'deliver_and_forget')
   -- A lost task stays, as its record is what fences its replica off.
   if state == 'ended' then

@@ -2,12 +2,14 @@
 
 use std::time::{Duration, Instant};
 
+use super::scoped;
 use crate::contract::{Breaker, Code, Failure};
 use crate::work::wording;
 
 /// What a caller is told to wait while the trial call runs.
 const WAIT_FOR_TRIAL: Duration = Duration::from_secs(1);
 
+#[derive(Clone)]
 pub(super) struct CircuitBreaker {
     settings: Breaker,
     state: State,
@@ -42,11 +44,12 @@ impl CircuitBreaker {
 
     /// Whether a call may start. It changes nothing, as another limit may yet refuse the call.
     pub(super) fn check(&self, now: Instant) -> Result<(), Failure> {
-        match self.state {
-            State::Open { until } if now < until => Err(wording::breaker_open(until - now)),
-            State::HalfOpen { .. } => Err(wording::breaker_open(WAIT_FOR_TRIAL)),
-            State::Open { .. } | State::Closed { .. } => Ok(()),
-        }
+        let wait = match self.state {
+            State::Open { until } if now < until => until - now,
+            State::HalfOpen { .. } => WAIT_FOR_TRIAL,
+            State::Open { .. } | State::Closed { .. } => return Ok(()),
+        };
+        Err(wording::breaker_open(self.settings.by, wait))
     }
 
     /// Notes that a call which passed [`check`](Self::check) starts.
@@ -87,9 +90,16 @@ impl CircuitBreaker {
     }
 }
 
+impl scoped::State for CircuitBreaker {
+    fn is_as_new(&self, _: Instant) -> bool {
+        matches!(self.state, State::Closed { failures_in_a_row: 0 })
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::contract::By;
 
     const COOLDOWN: Duration = Duration::from_secs(30);
     const FAULT: Option<Code> = Some(Code::ExecInternal);
@@ -97,8 +107,12 @@ mod tests {
 
     /// A breaker that opens at two failures, after calls that ended with `codes`.
     fn after(codes: &[Option<Code>], now: Instant) -> CircuitBreaker {
-        let mut breaker =
-            CircuitBreaker::new(Breaker { failures: 2, cooldown: COOLDOWN, hide: true });
+        let mut breaker = CircuitBreaker::new(Breaker {
+            failures: 2,
+            cooldown: COOLDOWN,
+            hide: true,
+            by: By::All,
+        });
         for code in codes {
             let entry = breaker.enter();
             breaker.record(entry, *code, now);

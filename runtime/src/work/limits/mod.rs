@@ -2,7 +2,9 @@
 
 mod breaker;
 mod concurrency;
+mod per_caller;
 mod rate;
+mod scoped;
 
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::sync::{Arc, Mutex};
@@ -14,23 +16,35 @@ use tokio_util::task::task_tracker::TaskTrackerToken;
 use self::breaker::{CircuitBreaker, Entry};
 pub(crate) use self::concurrency::ConcurrencyLimit;
 use self::concurrency::Slot;
+pub(crate) use self::per_caller::{CallerLimit, CallerSlot};
 use self::rate::RateLimit;
-use super::{Changes, List, Shutdown, wording};
+use self::scoped::Scoped;
+use super::{Caller, Changes, List, Shutdown, wording};
 use crate::contract::{Code, Contract, Failure};
 use crate::sync::lock;
 
-/// The limits that one tool declares, for all its callers together.
-pub(crate) struct ToolLimits {
+/// The caps on the running calls of all tools.
+#[derive(Clone)]
+pub(crate) struct MaxRunning {
+    pub in_all: ConcurrencyLimit,
+    pub per_caller: CallerLimit,
+}
+
+/// Holds the calls of one tool to the limits of its contract.
+pub(crate) struct Limiter {
     concurrency: Option<ConcurrencyLimit>,
-    rate: Option<Mutex<RateLimit>>,
-    breaker: Option<Arc<Mutex<CircuitBreaker>>>,
+    rate: Option<Scoped<RateLimit>>,
+    breaker: Option<Scoped<CircuitBreaker>>,
     hides_when_open: bool,
 }
 
 /// Leave to run one call. It is held for as long as the work runs, replied to or not.
 pub(crate) struct Permit {
     breaker: Option<BreakerReport>,
+    /// The rate that has counted the call, and the time that it has for it.
+    counted: Option<(Arc<Mutex<RateLimit>>, Instant)>,
     _tool_slot: Option<Slot>,
+    _caller_slot: CallerSlot,
     _server_slot: Slot,
     _unfinished: TaskTrackerToken,
 }
@@ -50,64 +64,85 @@ struct Announcer {
     runtime: Handle,
 }
 
-impl ToolLimits {
+impl Default for MaxRunning {
+    fn default() -> Self {
+        Self { in_all: ConcurrencyLimit::new(256), per_caller: CallerLimit::default() }
+    }
+}
+
+impl Limiter {
     pub(crate) fn new(contract: &Contract) -> Self {
         Self {
             concurrency: contract.max_running.map(ConcurrencyLimit::new),
-            rate: contract.rate.map(|rate| Mutex::new(RateLimit::new(rate))),
-            breaker: contract
-                .breaker
-                .map(|breaker| Arc::new(Mutex::new(CircuitBreaker::new(breaker)))),
+            rate: contract.rate.map(|rate| Scoped::new(rate.by, RateLimit::new(rate))),
+            breaker: contract.breaker.map(|it| Scoped::new(it.by, CircuitBreaker::new(it))),
             hides_when_open: contract.breaker.is_some_and(|breaker| breaker.hide),
         }
     }
 
     /// Whether the breaker is open and keeps the tool off the list.
     pub(crate) fn is_hidden(&self) -> bool {
-        self.hides_when_open
-            && self.breaker.as_ref().is_some_and(|breaker| lock(breaker).is_open(Instant::now()))
+        let Some(Scoped::All(breaker)) = &self.breaker else { return false };
+        self.hides_when_open && lock(breaker).is_open(Instant::now())
     }
 
-    /// Lets a call in if the server's cap and all of these limits have room.
+    /// Lets a call in if the server's caps and all of these limits have room.
     pub(crate) fn admit(
         &self,
-        server: &ConcurrencyLimit,
+        caller: &Caller,
+        server: &MaxRunning,
         shutdown: &Shutdown,
         changes: &Changes,
     ) -> Result<Permit, Failure> {
         if shutdown.is_closed() {
             return Err(wording::shutting_down());
         }
-        let server_slot = acquire(server, "the server")?;
+        // First, so that a caller at its limit never holds what another needs, even for a moment.
+        let caller_slot = server.per_caller.try_acquire(caller).map_err(wording::caller_busy)?;
+        let server_slot = acquire(&server.in_all, "the server")?;
+        let breaker = self.breaker.as_ref().map(|breaker| breaker.of(caller, Instant::now()));
+        let rate = self.rate.as_ref().map(|rate| rate.of(caller, Instant::now()));
+
         // The breaker stays locked until the call is in, so that only one call is its trial.
-        let mut breaker = self.breaker.as_deref().map(lock);
-        if let Some(breaker) = &breaker {
+        let mut locked_breaker = breaker.as_deref().map(lock);
+        if let Some(breaker) = &locked_breaker {
             breaker.check(Instant::now())?;
         }
-        // So does the rate, so that no call is refused for a slot that is about to be given back.
-        let mut rate = self.rate.as_ref().map(lock);
+        // So does the rate. It comes before the tool's slot, which a caller past its rate must not hold.
+        let mut locked_rate = rate.as_deref().map(lock);
+        let now = Instant::now();
+        if let Some(rate) = &mut locked_rate {
+            rate.check(now)?;
+        }
         let tool_slot =
             self.concurrency.as_ref().map(|limit| acquire(limit, "this tool")).transpose()?;
-        if let Some(rate) = &mut rate {
-            rate.try_acquire(Instant::now())?;
+        if let Some(rate) = &mut locked_rate {
+            rate.count(now);
         }
-        let entry = breaker.as_mut().map(|breaker| breaker.enter());
+        let entry = locked_breaker.as_mut().map(|breaker| breaker.enter());
+        drop((locked_rate, locked_breaker));
+
         Ok(Permit {
-            breaker: entry.and_then(|entry| self.report(entry, changes)),
+            breaker: breaker
+                .zip(entry)
+                .map(|(breaker, entry)| self.report(breaker, entry, changes)),
+            counted: rate.map(|rate| (rate, now)),
             _tool_slot: tool_slot,
+            _caller_slot: caller_slot,
             _server_slot: server_slot,
             _unfinished: shutdown.unfinished.token(),
         })
     }
 
-    fn report(&self, entry: Entry, changes: &Changes) -> Option<BreakerReport> {
+    fn report(
+        &self,
+        breaker: Arc<Mutex<CircuitBreaker>>,
+        entry: Entry,
+        changes: &Changes,
+    ) -> BreakerReport {
         let announcer = || Announcer { changes: changes.clone(), runtime: Handle::current() };
-        Some(BreakerReport {
-            breaker: self.breaker.clone()?,
-            entry,
-            is_made: AtomicBool::new(false),
-            announcer: self.hides_when_open.then(announcer),
-        })
+        let announcer = self.hides_when_open.then(announcer);
+        BreakerReport { breaker, entry, is_made: AtomicBool::new(false), announcer }
     }
 }
 
@@ -116,6 +151,13 @@ fn acquire(limit: &ConcurrencyLimit, whose: &str) -> Result<Slot, Failure> {
 }
 
 impl Permit {
+    /// Gives the permit up, as the calls of all replicas leave its rate no room during `wait`.
+    pub(crate) fn give_up_for(self, wait: Duration) {
+        if let Some((rate, began)) = &self.counted {
+            lock(rate).take_back(*began, Instant::now() + wait);
+        }
+    }
+
     /// Tells the breaker how the call went: `None` for a success. Only the first time counts.
     pub(super) fn record(&self, code: Option<Code>) {
         let Some(report) = &self.breaker else { return };

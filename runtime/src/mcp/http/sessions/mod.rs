@@ -22,24 +22,39 @@ use self::session::{Session, SessionTransport};
 use super::admission::{Ticket, refuse};
 use super::limits::Limits;
 use super::refusal::Refusal;
-use super::slots::Slots;
+use super::slots::{Full, Slot, Slots};
 use crate::sync::lock;
+use crate::work::CallerLimit;
 
 pub(super) struct Sessions {
     open: Mutex<HashMap<SessionId, Arc<Session>>>,
     slots: Slots,
+    /// How many of them one caller may have.
+    share: Option<usize>,
     idle_time: Duration,
     replays: Arc<Replays>,
 }
 
 impl Sessions {
-    pub(super) fn new(limits: &Limits) -> Self {
+    pub(super) fn new(limits: &Limits, per_caller: &CallerLimit) -> Self {
         Self {
             open: Mutex::default(),
             slots: Slots::new(limits.max_sessions, Duration::ZERO),
+            share: per_caller.share(limits.max_sessions, 1),
             idle_time: limits.session_idle_time,
             replays: Arc::default(),
         }
+    }
+
+    /// A slot for the caller of the current request.
+    fn take_slot(&self) -> Result<Arc<Slot>, Refusal> {
+        let Some((limit, ticket)) = self.share.zip(Ticket::current()) else {
+            return self.slots.take().ok_or(Refusal::TooManySessions);
+        };
+        self.slots.take_for(ticket.caller.identity(), limit).map_err(|full| match full {
+            Full::Share => Refusal::TooManyOwnSessions { limit },
+            Full::All => Refusal::TooManySessions,
+        })
     }
 
     fn find(&self, id: &SessionId) -> Result<Arc<Session>, Refusal> {
@@ -53,7 +68,7 @@ impl SessionManager for Sessions {
     type Transport = SessionTransport;
 
     async fn create_session(&self) -> Result<(SessionId, SessionTransport), Refusal> {
-        let slot = self.slots.take().ok_or(Refusal::TooManySessions).map_err(refuse)?;
+        let slot = self.take_slot().map_err(refuse)?;
         let id = SessionId::from(Uuid::new_v4().to_string());
         let (session, transport) =
             Session::start(id.clone(), slot, self.idle_time, self.replays.clone());
