@@ -1,33 +1,37 @@
 //! Serves a folder of rules on standard input and output.
 
+use std::error::Error;
+use std::fs;
+use std::path::PathBuf;
 use std::process::ExitCode;
 
-const USAGE: &str = "Usage: rules-search [--plain] [FOLDER]
+use clap::Parser;
+use failure_first::Limits;
 
-Serves the Markdown rules in FOLDER over MCP on stdio. The default is the bundled samples.
+/// Serves the Markdown rules in FOLDER over MCP on stdio.
+#[derive(Parser)]
+struct Arguments {
+    /// The folder of rules. The default is the bundled samples
+    folder: Option<PathBuf>,
+    /// Give a rule's Markdown as it is, with no JSON around it
+    #[arg(long, overrides_with = "plain")]
+    plain: bool,
+    /// Take timeouts, reply sizes and rates from this TOML file
+    #[arg(long, value_name = "FILE", value_parser = read_limits)]
+    limits: Option<Limits>,
+}
 
-  --plain  Give a rule's Markdown as it is, with no JSON around it";
+fn read_limits(file: &str) -> Result<Limits, Box<dyn Error + Send + Sync>> {
+    Ok(toml::from_str(&fs::read_to_string(file)?)?)
+}
 
 #[tokio::main]
 async fn main() -> ExitCode {
-    let mut arguments: Vec<_> = std::env::args_os().skip(1).collect();
-    let is_plain = arguments.iter().any(|argument| argument == "--plain");
-    arguments.retain(|argument| argument != "--plain");
-    let folder = match &arguments[..] {
-        [] => rules_search::SAMPLES.as_ref(),
-        [flag] if flag == "--help" || flag == "-h" => {
-            println!("{USAGE}");
-            return ExitCode::SUCCESS;
-        }
-        [folder] if !folder.as_encoded_bytes().starts_with(b"-") => folder.as_os_str(),
-        _ => {
-            eprintln!("error: expected one folder at most, got {arguments:?}\n\n{USAGE}");
-            return ExitCode::from(2);
-        }
-    };
+    let Arguments { folder, plain, limits } = Arguments::parse();
+    let folder = folder.unwrap_or_else(|| rules_search::SAMPLES.into());
     let server =
-        if is_plain { rules_search::plain_server(folder) } else { rules_search::server(folder) };
-    if let Err(error) = server.serve_stdio().await {
+        if plain { rules_search::plain_server(folder) } else { rules_search::server(folder) };
+    if let Err(error) = server.with_limits(limits.unwrap_or_default()).serve_stdio().await {
         eprintln!("error: {error}");
         return ExitCode::FAILURE;
     }

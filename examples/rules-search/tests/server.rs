@@ -243,3 +243,33 @@ async fn a_name_or_a_tag_that_looks_like_a_number_stays_as_typed() {
     let expected = json!([{"name": "007", "tags": ["0x1F", "+1", "1.10", "True"], "score": 7.5}]);
     assert_eq!(session.list("007").await["items"], expected);
 }
+
+#[tokio::test]
+async fn a_limits_file_changes_the_figures_however_it_was_saved() {
+    let sample = include_str!("../limits.toml");
+    let folder = TempDir::new().unwrap();
+    let file = folder.path().join("limits.toml");
+    for text in [sample.to_owned(), format!("\u{feff}{}", sample.replace('\n', "\r\n"))] {
+        fs::write(&file, text).unwrap();
+        let session = Session::start_with(&["--limits", file.to_str().unwrap()], None).await;
+        assert_eq!(names(&session.list("rust").await).len(), 3);
+    }
+}
+
+#[tokio::test]
+async fn a_bad_limits_file_stops_the_start_and_names_the_cause() {
+    let folder = TempDir::new().unwrap();
+    for (text, cause) in [
+        (None, "limits.toml"),
+        (Some("[tools.list_rules]\nafter = 5"), "a duration such as \"10s\""),
+        (Some("[tools.list_rules]\ntimeout = \"5s\""), "unknown field `timeout`"),
+        (Some("[tools.list_rule]\nafter = \"5s\""), "write `list_rules`"),
+    ] {
+        let file = folder.path().join("limits.toml");
+        text.into_iter().for_each(|text| fs::write(&file, text).unwrap());
+        let mut command = Command::new(BINARY);
+        let output = command.arg("--limits").arg(file).stdin(Stdio::null()).output().await.unwrap();
+        let error = String::from_utf8(output.stderr).unwrap();
+        assert!(!output.status.success() && error.contains(cause), "{error}");
+    }
+}

@@ -73,7 +73,8 @@ impl Tracker {
             label: args.label,
             since: args.updated_since,
             // Not `limit()`: after a reply was cut, the same page is needed again, at the same size.
-            limit: u32::try_from(window.fetch())?,
+            // An operator's `max_items` may be more than the API gives at once.
+            limit: u32::try_from(window.fetch())?.min(MAX_PAGE_SIZE),
             cursor: window.cursor().map(str::to_owned),
         };
         let found = self.client(&context)?.search(&args.repo, &query)?;

@@ -1,6 +1,7 @@
 //! The real binary, called over Streamable HTTP and over stdio. Only `in_process` does without it.
 
 mod in_process;
+mod limits;
 mod listing;
 mod paging;
 mod reading;

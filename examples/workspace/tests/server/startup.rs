@@ -65,3 +65,13 @@ fn a_root_that_is_no_folder_stops_the_start() {
         assert!(error.contains(root) && error.contains("must be a folder"), "{error}");
     }
 }
+
+#[tokio::test]
+async fn a_limits_file_changes_the_size_of_a_page() {
+    let limits = concat!(env!("CARGO_MANIFEST_DIR"), "/limits.toml");
+    for (flags, is_whole) in [(&[][..], false), (&["--limits", limits], true)] {
+        let session = Session::start(flags).await;
+        session.write("a", "x".repeat(15_000));
+        assert_eq!(session.ok("read_file", json!({"path": "a"})).await["complete"], is_whole);
+    }
+}
