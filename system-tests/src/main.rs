@@ -68,12 +68,17 @@ struct Options {
     log: Option<tracing::Level>,
     #[arg(long)]
     max_running: Option<usize>,
+    /// In JSON.
+    #[arg(long)]
+    limits: Option<String>,
     #[arg(long)]
     max_values: Option<usize>,
     #[arg(long)]
     stdio_buffer: Option<usize>,
     #[arg(long)]
     capacity: Option<usize>,
+    #[arg(long)]
+    capacity_per_caller: Option<usize>,
     #[arg(long)]
     result_bytes: Option<u64>,
     #[arg(long)]
@@ -117,6 +122,7 @@ async fn main() -> anyhow::Result<()> {
 fn server(options: &Options) -> anyhow::Result<Server> {
     let mut store = options.redis.as_deref().map_or(Ok(TaskStore::memory()), TaskStore::redis)?;
     store = options.capacity.into_iter().fold(store, TaskStore::capacity);
+    store = options.capacity_per_caller.into_iter().fold(store, TaskStore::capacity_per_caller);
     store = options.result_bytes.into_iter().fold(store, TaskStore::result_bytes);
     store =
         options.result_bytes_per_caller.into_iter().fold(store, TaskStore::result_bytes_per_caller);
@@ -126,6 +132,9 @@ fn server(options: &Options) -> anyhow::Result<Server> {
 
     let mut server = Server::new("fixture", "1.0.0").with_task_store(store);
     server = options.max_running.into_iter().fold(server, Server::with_max_running);
+    if let Some(limits) = &options.limits {
+        server = server.with_limits(serde_json::from_str(limits)?);
+    }
     server = options.grace.into_iter().fold(server, Server::with_shutdown_grace);
     server = options.max_values.into_iter().fold(server, Server::with_max_argument_values);
     server = options.stdio_buffer.into_iter().fold(server, Server::with_max_stdio_buffer_bytes);

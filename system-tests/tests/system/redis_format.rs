@@ -92,7 +92,7 @@ fn a_server_writes_version_1_and_every_task_expires() {
 
     ada.job("background", "b").is_working();
     let keys: Vec<String> = stage.valkey().run(&["KEYS", "*"]);
-    assert_eq!(keys.len(), 5, "two tasks, one join key and the two sets: {keys:?}");
+    assert_eq!(keys.len(), 6, "two tasks, one join key and the three sets: {keys:?}");
     for key in keys.iter().filter(|key| !key.ends_with(":all")) {
         assert!(stage.valkey().run::<i64>(&["PTTL", key]) > 0, "{key}");
     }

@@ -17,5 +17,6 @@ mod native_tasks;
 mod paths;
 mod request_ids;
 mod sessions;
+mod shares;
 mod shop;
 mod stateless;

@@ -14,7 +14,7 @@ fn open(http: Http) -> Shop {
 }
 
 /// Asking does not count as a use of the session, since the event id is refused before that.
-fn is_open(session: &Client) -> bool {
+pub fn is_open(session: &Client) -> bool {
     session.with_header("last-event-id", "none").http("GET", "/mcp", "").status() != 404
 }
 
