@@ -42,6 +42,9 @@
 //! - `stdio` (default): `Server::serve_stdio`.
 //! - `http`: `Server::serve_http` and `Server::into_router`.
 //! - `redis`: `TaskStore::redis`, for several replicas.
+//! - `redis-tls`: its `rediss://` URLs, for TLS.
+//! - `redis-sentinel`: its `redis+sentinel://` URLs.
+//! - `redis-cluster`: its `redis+cluster://` URLs.
 //! - `testing`: the `testing` module, for the tests of a server.
 
 // The layers, from the bottom up. Each imports only from those above it in this list, and

@@ -4,6 +4,8 @@ use std::fmt;
 use std::time::Duration;
 
 use super::memory::Memory;
+#[cfg(feature = "redis")]
+use super::redis::Location;
 use super::store::{Settings, Store};
 #[cfg(feature = "redis")]
 use crate::error::Error;
@@ -21,7 +23,7 @@ use crate::error::Error;
 #[must_use]
 pub struct TaskStore {
     #[cfg(feature = "redis")]
-    redis: Option<redis::Client>,
+    redis: Option<Location>,
     pub(super) settings: Settings,
 }
 
@@ -37,16 +39,21 @@ impl TaskStore {
     /// In Redis or Valkey, at a URL such as `redis://127.0.0.1:6379`. Servers with the same name
     /// and the same URL are replicas: any of them answers for any task.
     ///
+    /// | URL | Feature |
+    /// |---|---|
+    /// | `redis://[[USER]:PASSWORD@]HOST:PORT[/DB]` | `redis` |
+    /// | `redis+sentinel://[[USER]:PASSWORD@]HOST:PORT[,HOST:PORT].../NAME[/DB]` | `redis-sentinel` |
+    /// | `redis+cluster://[[USER]:PASSWORD@]HOST:PORT[,HOST:PORT]...` | `redis-cluster` |
+    /// | Any of these with `rediss` in place of `redis`, for TLS | `redis-tls` too |
+    ///
+    /// Options follow a `?`. With TLS, `ca_file` names a private CA, and `cert_file` and `key_file`
+    /// a client certificate: these PEM files are read now. Sentinels are given `sentinel_username`
+    /// and `sentinel_password`, and their primary `USER` and `PASSWORD`.
+    ///
     /// It connects when it is first needed. While it cannot, tasks are refused before they start.
     #[cfg(feature = "redis")]
     pub fn redis(url: &str) -> Result<Self, Error> {
-        // The URL may hold a password, so the message does not repeat it.
-        let client = redis::Client::open(url).map_err(|error| {
-            Error::new(format_args!(
-                "the task store's URL is not usable ({error}): write redis://[:PASSWORD@]HOST:PORT[/DB]"
-            ))
-        })?;
-        Ok(Self { redis: Some(client), settings: Settings::default() })
+        Ok(Self { redis: Some(Location::parse(url)?), settings: Settings::default() })
     }
 
     /// How many tasks there may be, running or kept. At that number, the oldest whose result has
@@ -97,8 +104,8 @@ impl TaskStore {
         #[cfg_attr(not(feature = "redis"), expect(unused))] server: &str,
     ) -> Box<dyn Store> {
         #[cfg(feature = "redis")]
-        if let Some(client) = &self.redis {
-            return Box::new(super::redis::Redis::new(client.clone(), server, self.settings));
+        if let Some(location) = &self.redis {
+            return Box::new(super::redis::Redis::new(location.clone(), server, self.settings));
         }
         Box::new(Memory::new(self.settings))
     }

@@ -24,6 +24,7 @@ mod paused_clock;
 mod plain;
 mod plain_tasks;
 mod policy;
+mod redis_urls;
 mod released;
 mod remedies;
 mod repairs;

@@ -1,21 +1,22 @@
 //! The connection to the store, which all requests share, and its replacement when it fails.
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
 use futures::future::{BoxFuture, FutureExt, Shared};
-use redis::aio::MultiplexedConnection;
-use redis::{AsyncConnectionConfig, Client, RedisError, RedisResult};
+use redis::{RedisError, RedisResult};
 use tokio::time::{Instant, sleep_until, timeout};
+use tokio_util::task::AbortOnDropHandle;
 
+use super::diagnosis;
+use super::dialer::TIMEOUT;
+use super::location::Location;
+use super::primary::PrimaryConnection;
 use crate::contract::Failure;
 use crate::sync::lock;
 use crate::tasks::wording;
 use crate::work::log;
-
-/// A store that takes longer than this to answer counts as down.
-pub(super) const TIMEOUT: Duration = Duration::from_secs(2);
 
 /// The least time between two connects, however many requests fail.
 const CONNECT_PAUSE: Duration = Duration::from_millis(100);
@@ -35,8 +36,11 @@ pub(super) enum Trouble {
 }
 
 pub(super) struct Connector {
-    client: Client,
-    latest: Mutex<Option<Arc<Connection>>>,
+    location: Arc<Location>,
+    key_prefix: String,
+    latest: Arc<Mutex<Option<Arc<Connection>>>>,
+    /// Listens for failovers, from the first request on.
+    watch: OnceLock<AbortOnDropHandle<()>>,
     last_logged: Mutex<Option<(Trouble, Instant)>>,
     /// Whether a request has succeeded since the last log line.
     has_recovered: AtomicBool,
@@ -44,24 +48,26 @@ pub(super) struct Connector {
 
 /// One try at connecting, and what came of it.
 struct Connection {
-    connected: Shared<BoxFuture<'static, RedisResult<MultiplexedConnection>>>,
+    connected: Shared<BoxFuture<'static, RedisResult<PrimaryConnection>>>,
     since: Instant,
     /// Once this is set, the next request makes another. Those that are under way keep this one.
     has_failed: AtomicBool,
 }
 
 impl Connector {
-    pub(super) fn new(client: Client) -> Self {
+    pub(super) fn new(location: Location, key_prefix: &str) -> Self {
         Self {
-            client,
-            latest: Mutex::default(),
+            location: Arc::new(location),
+            key_prefix: key_prefix.to_owned(),
+            latest: Arc::default(),
+            watch: OnceLock::new(),
             last_logged: Mutex::default(),
             has_recovered: AtomicBool::new(false),
         }
     }
 
     /// For use within a [`request`](Self::request), which sees to its failures.
-    pub(super) async fn connection(&self) -> RedisResult<MultiplexedConnection> {
+    pub(super) async fn connection(&self) -> RedisResult<PrimaryConnection> {
         self.current().connected.clone().await
     }
 
@@ -70,6 +76,7 @@ impl Connector {
     where
         F: Future<Output = RedisResult<T>>,
     {
+        self.watch.get_or_init(|| self.replace_on_failover());
         let since = Instant::now();
         let mut connection = self.current();
         let answer = async {
@@ -92,7 +99,7 @@ impl Connector {
                 self.has_recovered.store(true, Relaxed);
                 return Ok(answer);
             }
-            Ok(Err(error)) => (Trouble::of(&error), error.to_string()),
+            Ok(Err(error)) => (Trouble::of(&error), diagnosis::describe(&error)),
             Err(_) => {
                 connection.has_failed.store(true, Relaxed);
                 (Trouble::Unreachable, "no answer".to_owned())
@@ -109,7 +116,21 @@ impl Connector {
             Some(failed) => Instant::now().max(failed.since + CONNECT_PAUSE),
             None => Instant::now(),
         };
-        latest.insert(Arc::new(Connection::open_at(since, self.client.clone()))).clone()
+        let connection = Connection::open_at(since, self.location.clone(), self.key_prefix.clone());
+        latest.insert(Arc::new(connection)).clone()
+    }
+
+    fn replace_on_failover(&self) -> AbortOnDropHandle<()> {
+        let location = self.location.clone();
+        let latest = self.latest.clone();
+        let give_up_connection = move || {
+            if let Some(connection) = &*lock(&latest) {
+                connection.has_failed.store(true, Relaxed);
+            }
+        };
+        AbortOnDropHandle::new(tokio::spawn(
+            async move { location.watch(give_up_connection).await },
+        ))
     }
 
     /// Logs an outage once. A store that takes reads and refuses writes seems to recover all the
@@ -131,13 +152,10 @@ impl Connector {
 }
 
 impl Connection {
-    fn open_at(since: Instant, client: Client) -> Self {
+    fn open_at(since: Instant, location: Arc<Location>, key_prefix: String) -> Self {
         let connect = async move {
             sleep_until(since).await;
-            let config = AsyncConnectionConfig::new()
-                .set_connection_timeout(Some(TIMEOUT))
-                .set_response_timeout(None);
-            client.get_multiplexed_async_connection_with_config(&config).await
+            location.connect(&key_prefix).await
         };
         Self { connected: connect.boxed().shared(), since, has_failed: AtomicBool::new(false) }
     }

@@ -1,21 +1,34 @@
 //! Tasks in Redis or Valkey. The rules are in `script.lua`; this file carries records to and from it.
 
+#[cfg(feature = "redis-cluster")]
+mod cluster;
 mod confirmation_key;
 mod connection;
+mod diagnosis;
+mod dialer;
 mod format;
+mod location;
+mod primary;
 mod results;
+#[cfg(feature = "redis-sentinel")]
+mod sentinel;
+#[cfg(feature = "redis-tls")]
+mod tls;
+mod url;
 
 use std::sync::LazyLock;
 use std::time::Duration;
 
 use base64::Engine;
 use base64::prelude::BASE64_URL_SAFE_NO_PAD as BASE64;
-use redis::aio::MultiplexedConnection;
 use redis::{FromRedisValue, RedisResult, Script, ScriptInvocation};
 use tokio::time::sleep;
 
-use self::connection::{Connector, TIMEOUT, Trouble};
+use self::connection::{Connector, Trouble};
+use self::dialer::TIMEOUT;
 use self::format::Hash;
+pub(super) use self::location::Location;
+use self::primary::PrimaryConnection;
 use super::results::ResultStore;
 use super::store::{AfterDelivery, Lease, Reservation, Settings, Store, StoreFuture};
 use super::{Record, wording};
@@ -39,12 +52,9 @@ pub(super) struct Redis {
 }
 
 impl Redis {
-    pub(super) fn new(client: redis::Client, server: &str, settings: Settings) -> Self {
-        Self {
-            connector: Connector::new(client),
-            prefix: format!("failure-first:{{{server}}}"),
-            settings,
-        }
+    pub(super) fn new(location: Location, server: &str, settings: Settings) -> Self {
+        let prefix = location.key_prefix(server);
+        Self { connector: Connector::new(location, &prefix), prefix, settings }
     }
 
     /// Runs one of the script's operations on the task `id`. `record` is for one that writes.
@@ -91,7 +101,7 @@ impl Redis {
         self.connector.request(send).await
     }
 
-    async fn connection(&self) -> RedisResult<MultiplexedConnection> {
+    async fn connection(&self) -> RedisResult<PrimaryConnection> {
         self.connector.connection().await
     }
 }
