@@ -33,6 +33,9 @@ struct Options {
     /// Keeps tasks at this URL.
     #[arg(long)]
     redis: Option<String>,
+    /// The name of the server, which is in its keys.
+    #[arg(long, default_value = "fixture")]
+    name: String,
     /// Leaves out every tool that makes tasks.
     #[arg(long)]
     no_tasks: bool,
@@ -124,7 +127,7 @@ fn server(options: &Options) -> anyhow::Result<Server> {
     store = options.join_window.into_iter().fold(store, TaskStore::join_window);
     store = options.lease.into_iter().fold(store, TaskStore::lease);
 
-    let mut server = Server::new("fixture", "1.0.0").with_task_store(store);
+    let mut server = Server::new(&options.name, "1.0.0").with_task_store(store);
     server = options.max_running.into_iter().fold(server, Server::with_max_running);
     server = options.grace.into_iter().fold(server, Server::with_shutdown_grace);
     server = options.max_values.into_iter().fold(server, Server::with_max_argument_values);

@@ -4,12 +4,7 @@ use rustix::process::Signal;
 use serde_json::json;
 
 use crate::joins::a_hundred_join;
-use crate::rig::{Server, Stage, eventually, is_alive, until};
-
-/// Waits until `server` can use the store.
-fn recovered(server: &Server) {
-    until("the store to be back", || server.status("unknown").code() == "EXEC_NOT_FOUND");
-}
+use crate::rig::{Stage, eventually, is_alive, until};
 
 #[test]
 #[ignore = "needs Valkey or Redis: run .ci/valkey"]
@@ -127,7 +122,7 @@ fn a_replica_that_wakes_after_its_lease_is_fenced_off() {
 fn a_store_that_is_down_refuses_tasks_before_they_start_and_recovers() {
     let stage = Stage::with_redis();
     let connected = stage.serve("");
-    recovered(&connected);
+    connected.wait_for_store();
     stage.valkey().stop();
     let servers = [connected, stage.serve("")];
     stage.open("a");
@@ -146,7 +141,7 @@ fn a_store_that_is_down_refuses_tasks_before_they_start_and_recovers() {
 
     stage.valkey().resume();
     for server in &servers {
-        recovered(server);
+        server.wait_for_store();
         server.job("lasting_patient", "a").did("a");
     }
 }
@@ -156,12 +151,12 @@ fn a_store_that_is_down_refuses_tasks_before_they_start_and_recovers() {
 fn a_store_that_answers_too_late_leaves_no_task_without_work() {
     let stage = Stage::with_redis();
     let server = stage.serve("--capacity 1");
-    recovered(&server);
+    server.wait_for_store();
     stage.valkey().signal(Signal::STOP);
     server.job("background", "a").is("EXEC_UNAVAILABLE");
     server.status("unknown").is("EXEC_UNAVAILABLE");
     stage.valkey().signal(Signal::CONT);
-    recovered(&server);
+    server.wait_for_store();
 
     let retry = server.job("background", "a");
     assert!(!retry.is_working().is_joined());

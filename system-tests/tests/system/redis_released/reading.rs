@@ -6,33 +6,35 @@ use serde_json::{Value, json};
 
 use super::files::{self, RECORDS, REPLIES};
 use super::{Hash, Record, serve, task_key};
-use crate::rig::Stage;
+use crate::rig::{Deployment, Stage, Valkey, acl, until};
 
 /// A lease that does not run out while this test exists.
 const LASTING_LEASE: &str = "9999999999999";
 
 /// Puts a task in the store, with its join key, as if nobody had fetched its result.
-fn load(stage: &Stage, hash: &Hash) {
+fn load(store: &Valkey, hash: &Hash) {
     let key = task_key(&hash["id"]);
     let mut words = vec!["HSET", &key];
     for (name, value) in hash {
         words.extend([name.as_str(), value.as_str()]);
     }
-    stage.valkey().run::<()>(&words);
+    store.run::<()>(&words);
     if let Some(join) = hash.get("join") {
-        stage.valkey().run::<()>(&["SET", join, &key]);
+        store.run::<()>(&["SET", join, &key]);
     }
 }
 
-/// What a retry, `task_status` and `tasks/get` say of a record.
-fn replies_to(name: &str, record: &Record) -> Value {
-    let stage = Stage::with_redis();
+/// What a retry, `task_status` and `tasks/get` say of a record. `flags` lead a server to `store`.
+fn replies_to(name: &str, record: &Record, store: &Valkey, flags: &str) -> Value {
+    let stage = Stage::new();
     let mut hash = record.hash.clone();
     if hash["state"] == "working" {
         hash.insert("lease".to_owned(), LASTING_LEASE.to_owned());
     }
-    load(&stage, &hash);
-    let (_server, client) = serve(&stage, &hash["owner"], "");
+    store.run::<()>(&["FLUSHALL"]);
+    load(store, &hash);
+    let (_server, client) = serve(&stage, &hash["owner"], flags);
+    until("the store to answer", || client.status("unknown").code() == "EXEC_NOT_FOUND");
 
     let mut replies = json!({});
     // The retry comes first, as a result that has been fetched cannot be joined.
@@ -53,9 +55,11 @@ fn replies_to(name: &str, record: &Record) -> Value {
 fn released_records_are_reported_and_joined() {
     let records = files::read::<Record>(RECORDS);
     assert!(!records.is_empty());
+    let store = Valkey::start();
+    let flags = format!("--redis {}", acl::with_account(&store.url()));
     let mut replies = BTreeMap::new();
     for (name, record) in &records {
-        replies.insert(name.clone(), replies_to(name, record));
+        replies.insert(name.clone(), replies_to(name, record, &store, &flags));
     }
 
     if files::is_recording() {
@@ -68,6 +72,17 @@ fn released_records_are_reported_and_joined() {
     }
 }
 
+on_each_deployment!(released_records_give_their_recorded_replies);
+
+fn released_records_give_their_recorded_replies(store: Deployment) {
+    let recorded = files::read::<Value>(REPLIES);
+    assert!(!recorded.is_empty());
+    for (name, record) in files::read::<Record>(RECORDS) {
+        let replies = replies_to(&name, &record, &store.primary, &store.flags());
+        assert_eq!(replies, recorded[&name], "{name}");
+    }
+}
+
 #[test]
 #[ignore = "needs Valkey or Redis: run .ci/valkey"]
 fn a_released_task_whose_lease_has_run_out_is_lost_to_a_retry() {
@@ -75,7 +90,7 @@ fn a_released_task_whose_lease_has_run_out_is_lost_to_a_retry() {
     let mut record = files::read::<Record>(RECORDS).remove("working").unwrap();
     // The lease as captured may be later than this machine's clock.
     record.hash.insert("lease".to_owned(), "1700000000000".to_owned());
-    load(&stage, &record.hash);
+    load(stage.valkey(), &record.hash);
 
     let (_server, client) = serve(&stage, "local", "");
     let retry = client.call(&record.tool, record.arguments);
@@ -96,6 +111,6 @@ fn a_stored_failure_keeps_all_of_its_faults() {
     let mut hash = files::read::<Record>(RECORDS).remove("failure of a field").unwrap().hash;
     let reply = json!({"text": refusal.text(), "failure": refusal.failure()});
     hash.insert("reply".to_owned(), reply.to_string());
-    load(&stage, &hash);
+    load(stage.valkey(), &hash);
     assert_eq!(client.status(&hash["id"]), refusal);
 }

@@ -1,7 +1,11 @@
 //! What the tests stand on: a stage, its servers, and their clients.
 
+pub mod acl;
+mod certificates;
 mod client;
+mod deployment;
 mod exchange;
+mod launch;
 mod relay;
 mod reply;
 mod server;
@@ -9,8 +13,11 @@ mod stage;
 mod valkey;
 mod wire;
 
+pub use certificates::Certificates;
 pub use client::{Client, Pending, Revision, opening};
+pub use deployment::{Deployment, Transport};
 pub use exchange::Exchange;
+pub use launch::Setup;
 pub use relay::Relay;
 pub use reply::Reply;
 pub use server::{Server, is_alive};
@@ -55,6 +62,26 @@ macro_rules! on_both_stores {
             #[ignore = "needs Valkey or Redis: run .ci/valkey"]
             fn $name() {
                 super::$name($crate::rig::Stage::with_redis());
+            }
+        )*}
+    };
+}
+
+/// Makes tests of each function that takes a [`Deployment`]: one for each way to reach a store.
+macro_rules! on_each_deployment {
+    ($($name:ident),* $(,)?) => {
+        on_each_deployment!(@ tls, single, Tls, $($name)*);
+        on_each_deployment!(@ sentinel, sentinel, Plain, $($name)*);
+        on_each_deployment!(@ sentinel_with_tls, sentinel, Tls, $($name)*);
+        on_each_deployment!(@ cluster, cluster, Plain, $($name)*);
+        on_each_deployment!(@ cluster_with_tls, cluster, Tls, $($name)*);
+    };
+    (@ $module:ident, $topology:ident, $transport:ident, $($name:ident)*) => {
+        mod $module {$(
+            #[test]
+            #[ignore = "needs Valkey or Redis: run .ci/valkey"]
+            fn $name() {
+                super::$name($crate::rig::Deployment::$topology($crate::rig::Transport::$transport));
             }
         )*}
     };

@@ -8,7 +8,7 @@ use rustix::process::{Pid, Signal, kill_process};
 use tempfile::NamedTempFile;
 
 use super::wire::Wire;
-use super::{Client, Revision, eventually};
+use super::{Client, Revision, eventually, until};
 
 /// It is its own client: the local one on stdio, an anonymous one over HTTP.
 pub struct Server {
@@ -90,6 +90,24 @@ impl Server {
     #[track_caller]
     pub fn logged(&self, words: &[&str]) -> String {
         self.process.logged(words)
+    }
+
+    /// Waits until it can use its store.
+    #[track_caller]
+    pub fn wait_for_store(&self) {
+        until("the store to answer", || self.status("unknown").code() == "EXEC_NOT_FOUND");
+    }
+
+    /// That it takes no task, and that its log has `cause` and no password.
+    #[track_caller]
+    pub fn is_refused_by_store(&self, cause: &str) {
+        self.job("background", "refused").is("EXEC_UNAVAILABLE");
+        // On a loaded machine, a first try may only time out.
+        until(cause, || {
+            self.status("unknown").is("EXEC_UNAVAILABLE");
+            self.log().contains(cause)
+        });
+        assert!(!self.log().contains("swordfish"), "{}", self.log());
     }
 
     pub fn signal(&self, signal: Signal) {

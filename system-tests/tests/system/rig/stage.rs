@@ -7,7 +7,7 @@ use std::process::Command;
 use tempfile::TempDir;
 
 use super::valkey::Valkey;
-use super::{Server, eventually, until};
+use super::{Server, acl, eventually, until};
 
 pub struct Stage {
     valkey: Option<Valkey>,
@@ -40,7 +40,9 @@ impl Stage {
     pub fn command(&self, flags: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_fixture-server"));
         command.arg("--stage").arg(self.directory.path()).args(flags.split_whitespace());
-        command.args(self.valkey.iter().map(|valkey| format!("--redis={}", valkey.url())));
+        if let Some(valkey) = &self.valkey {
+            command.arg("--redis").arg(acl::with_account(&valkey.url()));
+        }
         command.env("RUST_BACKTRACE", "0");
         command
     }

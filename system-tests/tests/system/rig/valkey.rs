@@ -1,29 +1,40 @@
 //! A Valkey or Redis of a test's own.
 
+use std::collections::HashMap;
 use std::io::{BufRead, BufReader, Write};
 use std::net::{TcpListener, TcpStream};
-use std::process::{Child, Command, Stdio};
+use std::process::Child;
 use std::sync::Mutex;
 
-use redis::FromRedisValue;
+use redis::{FromRedisValue, RedisResult};
 use rustix::process::{Pid, Signal, kill_process};
 use tempfile::TempDir;
 
-use super::{eventually, until};
+use super::{Setup, eventually, until};
+
+/// A node of a Cluster also listens this far above its port.
+const BUS_OFFSET: u16 = 10_000;
 
 pub struct Valkey {
     port: u16,
+    setup: Setup,
     process: Mutex<Child>,
     directory: TempDir,
 }
 
 impl Valkey {
     pub fn start() -> Self {
+        Self::start_with(Setup::default())
+    }
+
+    pub fn start_with(setup: Setup) -> Self {
         // Another process may take the port before the server does.
         eventually("the store to start", || {
             let port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
+            port.checked_add(BUS_OFFSET)?;
             let directory = TempDir::new().unwrap();
-            Some(Self { port, process: launch(port, &directory)?.into(), directory })
+            let process = setup.launch(port, directory.path())?.into();
+            Some(Self { port, setup: setup.clone(), process, directory })
         })
     }
 
@@ -31,13 +42,57 @@ impl Valkey {
         self.port
     }
 
-    pub fn url(&self) -> String {
-        format!("redis://127.0.0.1:{}", self.port)
+    pub(super) fn address(&self) -> String {
+        format!("127.0.0.1:{}", self.port)
     }
 
+    /// Without credentials.
+    pub fn url(&self) -> String {
+        format!("{}://{}", self.setup.scheme(), self.address())
+    }
+
+    #[track_caller]
     pub fn run<T: FromRedisValue>(&self, words: &[&str]) -> T {
-        let mut connection = redis::Client::open(self.url()).unwrap().get_connection().unwrap();
-        redis::cmd(words[0]).arg(&words[1..]).query(&mut connection).unwrap()
+        self.try_run(words).unwrap()
+    }
+
+    pub fn try_run<T: FromRedisValue>(&self, words: &[&str]) -> RedisResult<T> {
+        let url = match self.setup.password {
+            Some(password) => self.url().replace("://", &format!("://:{password}@")),
+            None => self.url(),
+        };
+        let client = match &self.setup.certificates {
+            Some(certificates) => redis::Client::build_with_tls(url, certificates.for_client())?,
+            None => redis::Client::open(url)?,
+        };
+        redis::cmd(words[0]).arg(&words[1..]).query(&mut client.get_connection()?)
+    }
+
+    #[track_caller]
+    pub fn wait_until_it_says(&self, command: &[&str], words: &str) {
+        until(words, || self.run::<String>(command).contains(words));
+    }
+
+    pub fn keys(&self, pattern: &str) -> Vec<String> {
+        self.run(&["KEYS", pattern])
+    }
+
+    /// Moves all of its keys to another node of its Cluster.
+    pub fn migrate_keys_to(&self, target: &Self) {
+        let port = target.port.to_string();
+        let password = target.setup.password.unwrap();
+        let keys = self.keys("*");
+        let mut words =
+            vec!["MIGRATE", "127.0.0.1", &port, "", "0", "60000", "AUTH", password, "KEYS"];
+        words.extend(keys.iter().map(String::as_str));
+        self.run::<()>(&words);
+    }
+
+    /// What its ACL has denied, but for the client's telling of its name, which may fail.
+    pub fn denied_commands(&self) -> Vec<String> {
+        let entries: Vec<HashMap<String, redis::Value>> = self.run(&["ACL", "LOG", "100"]);
+        let objects = entries.iter().map(|it| String::from_redis_value_ref(&it["object"]).unwrap());
+        objects.filter(|object| !object.starts_with("client")).collect()
     }
 
     pub fn set(&self, setting: &str, value: &str) {
@@ -90,7 +145,8 @@ impl Valkey {
 
     /// Starts it again on the same port, with what it last saved.
     pub fn resume(&self) {
-        let process = eventually("the store to start", || launch(self.port, &self.directory));
+        let launch = || self.setup.launch(self.port, self.directory.path());
+        let process = eventually("the store to start", launch);
         *self.process.lock().unwrap() = process;
     }
 }
@@ -99,23 +155,4 @@ impl Drop for Valkey {
     fn drop(&mut self) {
         self.stop();
     }
-}
-
-/// `None` if it exits at once. Its own log says when it is ready, as the port may be another's.
-fn launch(port: u16, directory: &TempDir) -> Option<Child> {
-    let program = std::env::var_os("VALKEY_SERVER")
-        .expect("VALKEY_SERVER names a valkey-server or a redis-server; .ci/valkey sets it");
-    let log = directory.path().join("log");
-    let mut process = Command::new(program)
-        .args(["--bind", "127.0.0.1", "--port", &port.to_string(), "--save", ""])
-        .current_dir(directory)
-        .stdin(Stdio::null())
-        .stdout(std::fs::File::create(&log).unwrap())
-        .spawn()
-        .expect("VALKEY_SERVER can be run");
-    let is_up = eventually("the store to listen", || match process.try_wait().unwrap() {
-        Some(_) => Some(false),
-        None => std::fs::read_to_string(&log).unwrap().contains("Ready to accept").then_some(true),
-    });
-    is_up.then_some(process)
 }
