@@ -20,9 +20,7 @@ fn a_planned_failover_is_followed_while_the_old_primary_still_takes_writes() {
     store.primary.run::<()>(&["ACL", "SETUSER", "default", "-multi", "-slaveof", "-replicaof"]);
     store.primary.run::<()>(&["ACL", "SETUSER", "default", "-client"]);
     until("a failover", || sentinel.try_run::<()>(&["SENTINEL", "FAILOVER", "jobs"]).is_ok());
-    until("the server to use the new primary", || {
-        store.standby.run::<String>(&["CLIENT", "LIST"]).contains("cmd=evalsha user=tasks ")
-    });
+    store.standby.wait_until_it_says(&["CLIENT", "LIST"], "cmd=evalsha user=tasks ");
     assert!(store.primary.run::<String>(&["INFO", "replication"]).contains("role:master"));
 
     stage.open("a");

@@ -70,7 +70,8 @@ impl Valkey {
 
     #[track_caller]
     pub fn wait_until_it_says(&self, command: &[&str], words: &str) {
-        until(words, || self.run::<String>(command).contains(words));
+        // A sentinel closes the connections of a store that it promotes.
+        until(words, || self.try_run::<String>(command).is_ok_and(|text| text.contains(words)));
     }
 
     pub fn keys(&self, pattern: &str) -> Vec<String> {
