@@ -18,4 +18,5 @@ pages! {
     server: "docs/server.md",
     stdio: "docs/stdio.md",
     tasks: "docs/tasks.md",
+    telemetry: "docs/telemetry.md",
 }

@@ -36,12 +36,15 @@
 //! | return data | `Vec`, [`Page`], [`Lazy`], `String`, [`Text`], [`Json`], [`Batch`], [`Media`], [`Link`] |
 //! | stop, report progress, spawn, run programs, page at the source | [`Context`], [`Window`] |
 //! | serve | [`Server`], [`Handle`], [`TaskStore`], [`Caller`], [`Access`] |
+//! | watch calls | [`Server::with_observer`], [`CallRecord`] |
 //!
 //! # Features
 //!
 //! - `stdio` (default): `Server::serve_stdio`.
 //! - `http`: `Server::serve_http` and `Server::into_router`.
 //! - `redis`: `TaskStore::redis`, for several replicas.
+//! - `opentelemetry`: a call's span joins the trace of the client's `traceparent`, and metrics go to
+//!   the global meter provider. It is for `opentelemetry` 0.33 and `tracing-opentelemetry` 0.34.
 //! - `testing`: the `testing` module, for the tests of a server.
 
 // The layers, from the bottom up. Each imports only from those above it in this list, and
@@ -58,6 +61,8 @@ mod output;
 mod schema;
 
 mod work;
+
+mod telemetry;
 
 mod process;
 mod tasks;
@@ -87,6 +92,7 @@ pub use mcp::{Handle, Server};
 pub use output::{Json, Link, Media, Page, Text};
 pub use process::{Command, CommandOutput};
 pub use tasks::TaskStore;
+pub use telemetry::CallRecord;
 pub use work::{Caller, Spawned};
 
 pub use failure_first_macros::ToolFailure;

@@ -11,6 +11,7 @@ const LAYERS: &[&[&str]] = &[
     &["contract"],
     &["input", "output", "schema"],
     &["work"],
+    &["telemetry"],
     &["process", "tasks"],
     &["call"],
     &["mcp"],

@@ -3,6 +3,7 @@
 mod plain;
 mod stage;
 mod tools;
+mod traces;
 
 use std::num::ParseIntError;
 use std::path::PathBuf;
@@ -66,6 +67,9 @@ struct Options {
     /// Installs a subscriber with this level.
     #[arg(long)]
     log: Option<tracing::Level>,
+    /// Writes spans in the journal, and adds a tool that makes one.
+    #[arg(long)]
+    traces: bool,
     #[arg(long)]
     max_running: Option<usize>,
     #[arg(long)]
@@ -100,9 +104,13 @@ async fn main() -> anyhow::Result<()> {
     if let Some(level) = options.log {
         tracing_subscriber::fmt().with_max_level(level).with_writer(std::io::stderr).init();
     }
+    if options.traces {
+        traces::install();
+    }
     let server = server(&options)?;
     if options.router {
         let router = server.into_router("/mcp")?.layer(axum::middleware::map_request(identify));
+        let router = router.layer(axum::middleware::from_fn(traces::span_if_asked));
         let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await?;
         eprintln!("serving on http://{}/mcp", listener.local_addr()?);
         axum::serve(listener, router).await?;
@@ -153,6 +161,9 @@ fn server(options: &Options) -> anyhow::Result<Server> {
     }
     if options.leaks {
         server = server.with_tools(tools::leaks::all());
+    }
+    if options.traces {
+        server = server.with_tools(failure_first::tools![traces::traced]);
     }
     if options.logs {
         server = server.with_tools(tools::logs::all());

@@ -207,8 +207,9 @@ pub(super) async fn run(
         client: call.client.clone(),
         time_limit: tool.contract.time_limit(),
     };
-    let body = tool.check(arguments, &dispatcher.argument_rules, &context, false)?.decoded;
-    match body.future.await {
+    let accepted = tool.check(arguments, &dispatcher.argument_rules, &context, false)?;
+    _ = call.repaired.set(accepted.findings.repaired_paths);
+    match accepted.decoded.future.await {
         Returned(ReturnedKind::Relayed(reply)) => Ok(reply),
         // A model would take "The tool did not run" to be about the work that it asked after.
         Returned(ReturnedKind::Failed(failure)) if tool.built_in != Some(BuiltIn::EnableTools) => {

@@ -169,7 +169,7 @@ impl Catalog {
         })
     }
 
-    pub(super) fn get(&self, name: &str) -> Option<Arc<RegisteredTool>> {
+    pub(crate) fn get(&self, name: &str) -> Option<Arc<RegisteredTool>> {
         read(&self.0).tools.get(name).cloned()
     }
 

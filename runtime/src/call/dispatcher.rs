@@ -1,6 +1,6 @@
 //! The way of a call.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use serde_json::Value;
@@ -43,6 +43,8 @@ pub(crate) struct Call<'a> {
     pub tool: &'a str,
     pub caller: Caller,
     pub client: Arc<dyn Client>,
+    /// Gets the paths of the arguments that were repaired, once all have passed their check.
+    pub repaired: &'a OnceLock<Vec<String>>,
 }
 
 /// Why a call ended before its tool ran.
@@ -210,6 +212,7 @@ impl Dispatcher {
             findings.unlisted_repairs,
             ReplyContext::max_bytes_of(tool.contract),
         );
+        _ = call.repaired.set(findings.repaired_paths);
         let secrets = Secrets::new(findings.secrets);
         let reply_context =
             Arc::new(ReplyContext::new(tool.contract, window, secrets, adjustments));

@@ -28,7 +28,6 @@ pub use self::lazy::Lazy;
 pub(crate) use self::listing::ListedTool;
 pub use self::policy::{Access, ToolInfo};
 pub(crate) use self::registry::Registry;
-#[cfg(feature = "testing")]
 pub(crate) use self::tool::RegisteredTool;
 pub use self::tool::{Tool, body};
 pub use self::tool_set::ToolSet;

@@ -94,6 +94,8 @@ pub(crate) struct Findings {
     /// A sentence for each repair.
     pub repairs: Vec<String>,
     pub unlisted_repairs: usize,
+    /// The path of the value that each of those is about.
+    pub repaired_paths: Vec<String>,
     /// The path and the value of each default that was applied.
     pub defaults: Vec<(String, Value)>,
     pub unlisted_defaults: usize,
@@ -323,13 +325,17 @@ impl<'a> Check<'a> {
             match note {
                 Note::Zero(_) if self.faults == 0 => {
                     findings.repairs.push(wording::repair(&path, &Repair::ZeroLeftOut));
+                    findings.repaired_paths.push(path);
                 }
                 Note::Zero(found) => {
                     fault_count += 1;
                     faults.push(wording::fault(&path, &found, self.mode));
                 }
                 Note::Fault(found) => faults.push(wording::fault(&path, &found, self.mode)),
-                Note::Repair(repair) => findings.repairs.push(wording::repair(&path, &repair)),
+                Note::Repair(repair) => {
+                    findings.repairs.push(wording::repair(&path, &repair));
+                    findings.repaired_paths.push(repair.path_after(path));
+                }
                 Note::Default(value) => findings.defaults.push((path, value)),
                 // A flattened value has no path, and shows in its members.
                 Note::Value { .. } if path.is_empty() => {}

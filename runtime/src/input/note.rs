@@ -2,6 +2,7 @@
 
 use serde_json::Value;
 
+use crate::contract::text::SECRET;
 use crate::contract::wording::Unit;
 use crate::contract::{Bounds, Field, OpaqueKind, Variant};
 
@@ -100,4 +101,18 @@ pub(super) enum Repair {
     Respelt(String),
     Renamed(&'static str),
     Unwrapped,
+}
+
+impl Repair {
+    /// Where the value that was sent at `path` is, now that it has been repaired.
+    pub(super) fn path_after(&self, path: String) -> String {
+        match self {
+            // Inside a secret, the path does not show where the key starts.
+            Self::Renamed(name) if !path.ends_with(SECRET) => match path.rsplit_once('.') {
+                Some((object, _)) => format!("{object}.{name}"),
+                None => (*name).to_owned(),
+            },
+            _ => path,
+        }
+    }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 /// What a key, a list and an object count for, where any other value counts one. It is how many
 /// short strings would take the same memory.
@@ -30,16 +30,17 @@ pub(crate) struct Weight {
 }
 
 impl Weight {
-    pub(super) fn of(value: &Value) -> Self {
+    pub(crate) fn of(value: &Value) -> Self {
         match value {
             Value::String(text) => Self { values: 1, bytes: text.len() + 3, depth: 0 },
             Value::Array(items) => Self::around(LIST, items.iter().map(Self::of)),
-            Value::Object(map) => {
-                let members = map.iter().map(|(key, value)| Self::of(value).with_key(key.len()));
-                Self::around(OBJECT, members)
-            }
+            Value::Object(map) => Self::of_object(map),
             _ => Self { values: 1, bytes: 2, depth: 0 },
         }
+    }
+
+    pub(crate) fn of_object(map: &Map<String, Value>) -> Self {
+        Self::around(OBJECT, map.iter().map(|(key, value)| Self::of(value).with_key(key.len())))
     }
 
     /// The weight of the value that `json` would be parsed into. It takes no memory.

@@ -11,11 +11,13 @@ mod handle;
 mod handler;
 #[cfg(feature = "http")]
 mod http;
+mod known_names;
 mod limits;
 #[cfg(any(feature = "stdio", feature = "http"))]
 mod message;
 mod native_tasks;
 mod notify;
+mod observation;
 mod outputs;
 pub(crate) mod questions;
 mod request_state;
@@ -28,6 +30,8 @@ mod serving;
 #[cfg(feature = "stdio")]
 mod stdio;
 mod tools;
+#[cfg(feature = "opentelemetry")]
+mod trace_parent;
 mod wording;
 mod wrapped;
 

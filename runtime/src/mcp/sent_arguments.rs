@@ -14,6 +14,13 @@ use crate::contract::Failure;
 pub(super) struct SentArguments(pub Result<Value, Failure>);
 
 impl SentArguments {
+    pub(super) fn in_context(context: &RequestContext) -> Option<&Self> {
+        match context.extensions.get::<http::request::Parts>() {
+            Some(request) => request.extensions.get(),
+            None => context.extensions.get(),
+        }
+    }
+
     /// It is removed, so that it is not taken for that of a call which a wrapped handler makes.
     pub(super) fn take_from_context(context: &mut RequestContext) -> Option<Self> {
         match context.extensions.get_mut::<http::request::Parts>() {

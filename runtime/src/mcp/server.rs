@@ -9,6 +9,7 @@ use rmcp::ServerHandler;
 use super::Handle;
 use super::convert::ListOptions;
 use super::documents::Documents;
+use super::observation::Observer;
 #[cfg(any(feature = "http", feature = "redis"))]
 use super::request_state::SharedKey;
 use super::wrapped::Wrapped;
@@ -53,6 +54,8 @@ pub(super) struct Settings {
     pub caller: Caller,
     /// False for tools in another server's router, which would not pass `tasks/get` on.
     pub has_native_tasks: bool,
+    pub is_on_stdio: bool,
+    pub observers: Vec<Observer>,
     pub shutdown_grace: Duration,
     /// Whether the author has set the limit on values, which otherwise follows that on bytes.
     pub has_own_value_limit: bool,
@@ -77,6 +80,8 @@ impl Server {
             },
             caller: Caller::default(),
             has_native_tasks: true,
+            is_on_stdio: false,
+            observers: Vec::new(),
             shutdown_grace: Duration::from_secs(3),
             has_own_value_limit: false,
             #[cfg(feature = "stdio")]

@@ -1,14 +1,16 @@
 //! `tools/list` and `tools/call`, for the dispatcher's tools and those of a wrapped handler.
 
-use std::sync::Arc;
-use std::time::Instant;
+use std::pin::pin;
+use std::sync::{Arc, OnceLock};
 
 use rmcp::model::{
     CacheScope, CallToolRequestParams, CallToolResponse, CallToolResult, ErrorData,
     ListToolsResult, PaginatedRequestParams,
 };
+use tracing::Instrument;
 
 use super::connection::{Connection, caller_of, input_required};
+use super::observation::Observation;
 use super::revision::Revision;
 use super::sent_arguments::SentArguments;
 use super::wrapped::{Handler, find_tool, is_first_page};
@@ -17,7 +19,7 @@ use crate::call::{Call, NotRun, Permission, ToolInfo, confirm_unchecked};
 use crate::contract::Effect;
 use crate::output::{Ran, Reply};
 use crate::tasks::Answer;
-use crate::work::log;
+use crate::telemetry::Status;
 
 /// Who answered a call.
 enum Answered {
@@ -39,6 +41,9 @@ pub(super) async fn list(
         None if is_first_page => ListToolsResult::with_all_items(Vec::new()),
         None => return Err(wording::bad_cursor()),
     };
+    for tool in &list.tools {
+        server.wrapped.tool_names.add(&tool.name);
+    }
     list.tools.retain(|tool| {
         let info = ToolInfo::foreign(&tool.name, convert::effect_of(tool));
         !dispatcher.catalog.masks(&tool.name) && dispatcher.policy.lists(&caller, &info)
@@ -54,37 +59,41 @@ pub(super) async fn list(
     Ok(list)
 }
 
-/// Answers a call and logs it, even if a policy or a wrapped tool panics.
+/// Answers a call and reports it, even if a policy or a wrapped tool panics.
 pub(super) async fn call(
     server: &Server,
     request: CallToolRequestParams,
     mut context: RequestContext,
 ) -> McpResult<CallToolResponse> {
-    let started = Instant::now();
     let name = request.name.clone();
+    let mut observation = Observation::begin(server, &name, &request, &context);
     let revision = Revision::of(&context);
     let to_result = result_writer(&mut context);
-    let reply = match convert::catch_panic(&name, route(server, request, context)).await {
+    // The future is made where it is pinned, as it is large.
+    let answered = {
+        let routed = pin!(route(server, request, context, &observation.repaired));
+        convert::catch_panic(&name, routed).instrument(observation.span.clone()).await
+    };
+    let reply = match answered {
         Ok(Ok(Answered::Ours(Answer::Reply(reply)))) => reply,
         Ok(Err(NotRun::Refused(failure))) => {
             Reply::error(convert::redacted(failure, &name), Ran::No)
         }
         Err(panic) => Reply::error(panic, Ran::WithEffects),
         Ok(Ok(Answered::Ours(Answer::Task(record)))) => {
-            log::call(&name, None, started.elapsed());
-            return Ok(native_tasks::created(server, &record).into());
+            let task = native_tasks::created(server, &record);
+            return observation.answer(Status::Ok.into(), task.into());
         }
         Ok(Err(NotRun::Unconfirmed(question))) => {
-            log::call(&name, None, started.elapsed());
-            return Ok(input_required(question).into());
+            return observation.answer(Status::Ok.into(), input_required(question).into());
         }
-        Ok(Ok(Answered::Wrapped(response))) => return pass_on(&name, response, started),
+        Ok(Ok(Answered::Wrapped(response))) => return observation.pass_on(response),
         Ok(Err(NotRun::UnknownTool { message })) => {
-            return pass_on(&name, Err(ErrorData::invalid_params(message, None)), started);
+            return observation.pass_on(Err(ErrorData::invalid_params(message, None)));
         }
     };
-    log::call(&name, reply.code(), started.elapsed());
-    Ok(revision.result(reply, to_result).into())
+    let outcome = observation.outcome_of(&reply);
+    observation.answer(outcome, revision.result(reply, to_result).into())
 }
 
 /// Gives the call to the dispatcher, unless only a wrapped handler can have the tool.
@@ -92,6 +101,7 @@ async fn route(
     server: &Server,
     mut request: CallToolRequestParams,
     mut context: RequestContext,
+    repaired: &OnceLock<Vec<String>>,
 ) -> Result<Answered, NotRun> {
     let sent = SentArguments::take_from_context(&mut context);
     if server.wrapped.is_some()
@@ -104,7 +114,7 @@ async fn route(
         Some(SentArguments(sent)) => sent,
         None => Ok(request.arguments.take().into()),
     };
-    let call = to_call(server, &request, context);
+    let call = to_call(server, &request, context, repaired);
     let arguments = arguments.map_err(|failure| server.dispatcher.refuse(&call, failure))?;
     server.dispatcher.call(&call, arguments).await.map(Answered::Ours)
 }
@@ -131,7 +141,8 @@ async fn call_wrapped(
         request.arguments = sent.for_wrapped()?;
     }
     if permission == Permission::NeedsConfirmation {
-        let call = to_call(server, &request, context.clone());
+        let nothing_repaired = OnceLock::new();
+        let call = to_call(server, &request, context.clone(), &nothing_repaired);
         confirm_unchecked(&call, request.arguments.as_ref()).await?;
         // The question was ours, so the handler is not shown the answer.
         request.input_responses = None;
@@ -145,27 +156,14 @@ fn to_call<'a>(
     server: &Server,
     request: &'a CallToolRequestParams,
     context: RequestContext,
+    repaired: &'a OnceLock<Vec<String>>,
 ) -> Call<'a> {
     Call {
         tool: &request.name,
         caller: caller_of(&context, &server.settings),
         client: Arc::new(Connection::new(context, server).with_answer_in(request)),
+        repaired,
     }
-}
-
-/// Logs a response that is no reply of ours, and returns it.
-fn pass_on(
-    name: &str,
-    response: McpResult<CallToolResponse>,
-    started: Instant,
-) -> McpResult<CallToolResponse> {
-    let code = match &response {
-        Ok(CallToolResponse::Complete(result)) if result.is_error == Some(true) => "TOOL_ERROR",
-        Ok(_) => "OK",
-        Err(_) => "PROTOCOL_ERROR",
-    };
-    log::passed_on(name, code, started.elapsed());
-    response
 }
 
 /// How to make the result of this request. Our stdio transport has a quicker way, and marks the

@@ -3,6 +3,7 @@
 #![allow(deprecated)]
 
 use std::borrow::Cow;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
 use futures::future::BoxFuture;
@@ -10,6 +11,7 @@ use rmcp::model::*;
 use rmcp::service::SubscriptionContext;
 use rmcp::{RoleServer, ServerHandler};
 
+use super::known_names::KnownNames;
 use super::{McpResult, RequestContext};
 
 pub(super) type NotificationContext = rmcp::service::NotificationContext<RoleServer>;
@@ -119,24 +121,37 @@ impl ServerHandler for Nothing {}
 
 /// The handler that a server wraps, if it wraps one.
 #[derive(Clone, Default)]
-pub(crate) struct Wrapped(Option<Arc<dyn Handler>>);
+pub(crate) struct Wrapped {
+    handler: Option<Arc<dyn Handler>>,
+    pub(super) tool_names: KnownNames,
+}
 
 impl Wrapped {
     pub(super) fn new(handler: impl ServerHandler) -> Self {
-        Self(Some(Arc::new(handler)))
+        Self { handler: Some(Arc::new(handler)), tool_names: KnownNames::default() }
     }
 
     pub(super) fn is_some(&self) -> bool {
-        self.0.is_some()
+        self.handler.is_some()
     }
 
     /// The handler, or one that has nothing.
     pub(super) fn handler(&self) -> &dyn Handler {
-        self.0.as_deref().unwrap_or(&Nothing)
+        self.handler.as_deref().unwrap_or(&Nothing)
     }
 
     pub(super) fn has_tool(&self, name: &str) -> bool {
         self.handler().get_tool(name).is_some()
+    }
+
+    /// `name`, if the handler has listed such a tool, or has it in `get_tool`.
+    pub(super) fn known_name(&self, name: &str) -> Option<Arc<str>> {
+        self.tool_names.get(name).or_else(|| {
+            if catch_unwind(AssertUnwindSafe(|| self.has_tool(name))).ok()? {
+                self.tool_names.add(name);
+            }
+            self.tool_names.get(name)
+        })
     }
 
     pub(super) fn with_tools(&self) -> Option<&dyn Handler> {
@@ -157,7 +172,7 @@ impl Wrapped {
 
     /// The handler, if it declares a capability.
     fn declaring(&self, has: fn(&ServerCapabilities) -> bool) -> Option<&dyn Handler> {
-        self.0.as_deref().filter(|handler| has(&handler.get_info().capabilities))
+        self.handler.as_deref().filter(|handler| has(&handler.get_info().capabilities))
     }
 }
 

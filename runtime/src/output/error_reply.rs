@@ -11,6 +11,8 @@ use crate::contract::{Code, Contract, Failure, Fault, Keep, Retry};
 pub(crate) struct ErrorReply {
     content: Content,
     is_joined: bool,
+    /// Whether its details are cut, or it has a line that says what is.
+    pub(super) is_cut: bool,
     /// The author's text that follows the closing line.
     details: Option<String>,
     /// It is gone before a reply is written.
@@ -79,12 +81,14 @@ impl ErrorReply {
         keep: Keep,
         encoding: Encoding,
     ) -> Self {
+        let whole_len = failure.inner.details.as_ref().map(String::len);
         let details = failure.inner.details.take().map(|details| {
             let used = text(&failure, ran, partial.as_ref(), None).len() + wording::DETAILS.len();
             details::cut(details, max_bytes.saturating_sub(used), keep, encoding)
         });
         let content = Content::Failure { failure, ran, partial, cut: None };
-        Self { content, is_joined: false, details, overflow: None }
+        let is_cut = details.as_ref().map(String::len) != whole_len;
+        Self { content, is_joined: false, is_cut, details, overflow: None }
     }
 
     /// With `details` that have been cut to fit already.
@@ -94,6 +98,7 @@ impl ErrorReply {
 
     /// With a `line` that says what is cut, and what has become of it.
     pub(super) fn with_cut(mut self, line: String, keeping: Keeping) -> Self {
+        self.is_cut = true;
         match &mut self.content {
             Content::Failure { cut, .. } => *cut = Some(Box::new(Cut { line, keeping })),
             #[cfg(feature = "redis")]
@@ -110,7 +115,8 @@ impl ErrorReply {
             Some((lines, details)) => (lines.to_owned(), Some(details.to_owned())),
             None => (text, None),
         };
-        Self { content: Content::Stored { text, facts }, is_joined: false, details, overflow: None }
+        let content = Content::Stored { text, facts };
+        Self { content, is_joined: false, is_cut: false, details, overflow: None }
     }
 
     pub(super) fn code(&self) -> Code {
@@ -121,6 +127,14 @@ impl ErrorReply {
                 let code = facts.get("code").and_then(Value::as_str);
                 code.and_then(Code::parse).unwrap_or(Code::ExecInternal)
             }
+        }
+    }
+
+    pub(super) fn failure(&self) -> Option<&Failure> {
+        match &self.content {
+            Content::Failure { failure, .. } => Some(failure),
+            #[cfg(feature = "redis")]
+            Content::Stored { .. } => None,
         }
     }
 

@@ -1,7 +1,7 @@
 //! The answer to a call, in a form that knows no protocol.
 
 use super::kept::Overflow;
-use super::{ErrorReply, Ran, Returned, ReturnedKind, Success, ToolOutput};
+use super::{Data, ErrorReply, Ran, Returned, ReturnedKind, Success, ToolOutput};
 use crate::contract::{Code, Failure, Output, OutputKind};
 
 #[derive(Clone, Debug)]
@@ -21,6 +21,24 @@ impl Reply {
         match self {
             Self::Success(_) => None,
             Self::Error(error) => Some(error.code()),
+        }
+    }
+
+    /// `None` for a success, and for an error that a store has given back as text.
+    pub(crate) fn failure(&self) -> Option<&Failure> {
+        match self {
+            Self::Success(_) => None,
+            Self::Error(error) => error.failure(),
+        }
+    }
+
+    /// Whether it has only a part of a result, or of an error's details. A task's handle has none.
+    pub(crate) fn is_cut(&self) -> bool {
+        match self {
+            Self::Success(success) => {
+                !success.is_complete && !matches!(success.data, Data::Task { .. })
+            }
+            Self::Error(error) => error.is_cut,
         }
     }
 

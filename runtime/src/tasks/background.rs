@@ -20,6 +20,18 @@ enum NoTask {
     Store(Failure),
 }
 
+/// The task that a call has started, until the call has its result. However else the call ends,
+/// even by being dropped, the end of the task is reported by itself.
+struct WithoutResult<'a>(Option<&'a LocalTask>);
+
+impl Drop for WithoutResult<'_> {
+    fn drop(&mut self) {
+        if let Some(task) = self.0 {
+            task.note_answered_without_result();
+        }
+    }
+}
+
 impl Tasks {
     /// Starts a task or joins an earlier one, and waits up to `after` for its reply.
     pub(super) async fn run_in_background(
@@ -36,6 +48,7 @@ impl Tasks {
             }
             Err(NoTask::Store(failure) | NoTask::Refused(failure)) => return Err(failure),
         };
+        let mut without_result = WithoutResult(started.as_deref());
         let is_joined = started.is_none();
         let answer = |reply: Reply| Answer::Reply(if is_joined { reply.joined() } else { reply });
 
@@ -61,11 +74,9 @@ impl Tasks {
             if let Some(reply) = record.reply.take() {
                 let then = if is_joined { AfterDelivery::Keep } else { AfterDelivery::Forget };
                 self.note_delivered(&record.id, then, job.client).await;
+                without_result.0.take();
                 return Ok(answer(reply));
             }
-        }
-        if let Some(task) = &started {
-            task.note_answered_without_result();
         }
         if job.client.takes_native_tasks() {
             if is_joined {

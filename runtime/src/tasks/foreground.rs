@@ -5,12 +5,14 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use futures::future::{BoxFuture, FutureExt};
+use tracing::Instrument;
 
 use super::attempts::{Attempt, Earlier};
 use super::{Job, Record, Tasks, wording};
 use crate::contract::Failure;
 use crate::output::{JOINED_BYTES, Ran, Reply};
-use crate::work::{CallIdentity, CallKey, ProgressRelay, Running, STOP_GRACE, log};
+use crate::telemetry;
+use crate::work::{CallIdentity, CallKey, ProgressRelay, Running, STOP_GRACE};
 
 impl Tasks {
     pub(super) async fn run_in_foreground(
@@ -83,7 +85,7 @@ impl Tasks {
         let ended = if is_task {
             self.end_as_task(record, running, job)
         } else {
-            self.clone().end_without_task(running, attempt.is_some()).boxed()
+            self.clone().end_without_task(running, attempt.is_some()).in_current_span().boxed()
         };
         tokio::spawn(async move {
             if let Some((reply, attempt)) = ended.await.zip(attempt) {
@@ -117,7 +119,7 @@ impl Tasks {
     ) -> Option<Reply> {
         let since = Instant::now();
         let reply = running.ended().await;
-        log::ended(&running.work.tool, reply.code(), since.elapsed());
+        telemetry::work_ended(&running.work, &reply, since.elapsed());
         if !may_join || reply.code().is_some() {
             return None;
         }

@@ -6,13 +6,15 @@ use std::time::{Duration, Instant};
 
 use tokio::time::sleep;
 use tokio_util::sync::CancellationToken;
+use tracing::Instrument;
 
 use super::record::now;
 use super::store::Lease;
 use super::{Record, Tasks};
 use crate::output::Reply;
 use crate::sync::lock;
-use crate::work::{Running, Shutdown, StopReason, Work, log};
+use crate::telemetry;
+use crate::work::{Running, Shutdown, StopReason, Work};
 
 /// How long to wait before a reply is offered again to a store that is down.
 const STORE_RETRY: Duration = Duration::from_millis(500);
@@ -59,9 +61,10 @@ impl LocalTask {
     fn log_if_second(&self) {
         if self.has_first_event.swap(true, SeqCst)
             && let Some(record) = self.last_record.get()
+            && let Some(reply) = &record.reply
         {
             let duration = Duration::from_millis(record.updated.saturating_sub(record.created));
-            log::ended(&record.tool, record.reply.as_ref().and_then(Reply::code), duration);
+            telemetry::work_ended(&self.work, reply, duration);
         }
     }
 }
@@ -82,7 +85,8 @@ impl Tasks {
             has_first_event: AtomicBool::new(false),
         });
         lock(&self.local).insert(task.first_record.id.clone(), task.clone());
-        shutdown.unfinished.spawn(self.clone().see_to_end(task.clone(), running, shutdown.clone()));
+        let supervisor = self.clone().see_to_end(task.clone(), running, shutdown.clone());
+        shutdown.unfinished.spawn(supervisor.in_current_span());
         task
     }
 

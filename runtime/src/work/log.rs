@@ -20,9 +20,9 @@ const MAX_LINE: usize = 4_000;
 
 /// `tracing::event!` with our target, unless a subscriber might block on it.
 macro_rules! event {
-    ($level:ident, $($fields:tt)*) => {
+    ($level:ident $(in $parent:expr)?, $($fields:tt)*) => {
         if Level::$level > LevelFilter::current() || may_emit() {
-            tracing::event!(target: "failure_first", Level::$level, $($fields)*);
+            tracing::event!(target: "failure_first", $(parent: $parent,)? Level::$level, $($fields)*);
         }
     };
 }
@@ -50,38 +50,40 @@ pub(crate) fn error(message: Arguments<'_>) {
     fall_back(message);
 }
 
-/// `text` is an error's chain or a panic's message, with its secrets taken out.
+/// `text` is an error's chain or a panic's message, with its secrets taken out. It may quote other
+/// arguments, so the event is in no span, with which it would be exported.
 pub(super) fn incident(incident: &str, tool: &str, text: &str) {
     let text = one_line(text, MAX_LINE);
-    event!(ERROR, incident, tool, "{text}");
+    event!(ERROR in None, incident, tool, "{text}");
     fall_back(format_args!("incident {incident} in {tool}: {text}"));
 }
 
 /// A call was answered. `code` is `None` unless the reply is an error.
-pub(crate) fn call(tool: &str, code: Option<Code>, duration: Duration) {
-    outcome("call", tool, code, duration);
+pub(crate) fn call(tool: &str, code: Option<Code>, is_cut: bool, duration: Duration) {
+    outcome("call", tool, code, is_cut, duration);
 }
 
 /// Work ended after its call was answered.
-pub(crate) fn ended(tool: &str, code: Option<Code>, duration: Duration) {
-    outcome("ended", tool, code, duration);
+pub(crate) fn ended(tool: &str, code: Option<Code>, is_cut: bool, duration: Duration) {
+    outcome("ended", tool, code, is_cut, duration);
 }
 
-/// A call that a wrapped handler answered, or that named no tool. `tool` is the caller's text.
+/// A call that a wrapped handler answered, that named no tool, or that was dropped. `tool` is the
+/// caller's text.
 pub(crate) fn passed_on(tool: &str, code: &str, duration: Duration) {
     let tool = &*one_line(tool, 128);
     let duration_ms = millis(duration);
     event!(INFO, tool, code, stage = "protocol", duration_ms, "call");
 }
 
-fn outcome(event: &str, tool: &str, code: Option<Code>, duration: Duration) {
+fn outcome(event: &str, tool: &str, code: Option<Code>, cut: bool, duration: Duration) {
     let duration_ms = millis(duration);
     let Some(code) = code else {
-        event!(INFO, tool, code = "OK", stage = "complete", duration_ms, "{event}");
+        event!(INFO, tool, code = "OK", stage = "complete", duration_ms, cut, "{event}");
         return;
     };
     let stage = code.stage().as_str();
-    event!(WARN, tool, code = code.as_str(), stage, duration_ms, "{event}");
+    event!(WARN, tool, code = code.as_str(), stage, duration_ms, cut, "{event}");
     if code.stage() != Stage::Validation {
         fall_back(format_args!(
             "{event} tool={tool} code={code} stage={stage} duration_ms={duration_ms}"

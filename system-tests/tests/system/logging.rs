@@ -62,6 +62,17 @@ fn a_subscriber_gets_one_event_for_each_call() {
 }
 
 #[test]
+fn an_incident_is_in_no_span_and_the_line_of_its_call_has_its_id() {
+    let stage = Stage::new();
+    let server = stage.serve("--log info");
+    stage.open("a");
+    let reply = server.call("patient", json!({"name": "a", "style": "panicking"}));
+    let incident = reply.is("EXEC_INTERNAL").failure()["incident"].as_str().unwrap();
+    assert!(!server.logged(&[incident, "the job broke"]).contains("tools/call"));
+    server.logged(&[incident, "tools/call", r#"call tool="patient""#, "cut=false"]);
+}
+
+#[test]
 fn a_subscriber_gets_one_more_when_work_ends_after_its_reply() {
     let stage = Stage::new();
     let mut server = stage.serve("--log info --grace 60000");

@@ -34,4 +34,5 @@ mod shutdown;
 mod stdio;
 mod stopping;
 mod tasks;
+mod traces;
 mod wide;

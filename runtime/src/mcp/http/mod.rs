@@ -165,6 +165,9 @@ fn router<S: Clone + Send + Sync + 'static>(
     if http.is_stateless {
         routes = routes.route_layer(axum::Extension(NotifyUntil::never()));
     }
+    #[cfg(feature = "opentelemetry")]
+    let routes = routes
+        .route_layer(axum::middleware::map_request(super::trace_parent::note_middleware_span));
     routes
         .route_layer(set_aside)
         .route_layer(from_fn_with_state(Seal::default(), seal::bind))

@@ -48,6 +48,7 @@ impl Server {
     /// if some are given up, because the client has stopped reading or a signal has come.
     pub async fn serve_stdio(mut self) -> Result<(), Error> {
         self.check()?;
+        self.settings_mut().is_on_stdio = true;
         let _listening = take_charge(&mut self, HangUp::ShutsDown)?;
         let shutdown = &self.dispatcher.shutdown;
         let (input, output) = guard::take_streams().map_err(|error| {
