@@ -61,7 +61,7 @@ async fn work_that_would_not_stop_is_followed_to_its_end() {
         timeout(cancel, after = "1s"),
         truncate(max_bytes = 1_000)
     )]
-    fn stuck() -> String {
+    async fn stuck() -> String {
         HAS_BEGUN.store(true, SeqCst);
         while !MAY_END.load(SeqCst) {
             std::thread::sleep(Duration::from_millis(5));
