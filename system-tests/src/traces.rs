@@ -42,7 +42,8 @@ impl SpanExporter for Journal {
 pub fn install() {
     let provider = SdkTracerProvider::builder().with_simple_exporter(Journal).build();
     let layer = tracing_opentelemetry::layer().with_tracer(provider.tracer("fixture"));
-    tracing_subscriber::registry().with(LevelFilter::INFO).with(layer).init();
+    let log = tracing_subscriber::fmt::layer().with_writer(std::io::stderr);
+    tracing_subscriber::registry().with(LevelFilter::INFO).with(layer).with(log).init();
 }
 
 /// Middleware that makes a span for a request with the header x-span.
