@@ -36,6 +36,7 @@
 //! | return data | `Vec`, [`Page`], [`Lazy`], `String`, [`Text`], [`Json`], [`Batch`], [`Media`], [`Link`] |
 //! | stop, report progress, spawn, run programs, page at the source | [`Context`], [`Window`] |
 //! | serve | [`Server`], [`Handle`], [`Limits`], [`TaskStore`], [`Caller`], [`Access`] |
+//! | watch calls | [`Server::with_observer`], [`CallRecord`] |
 //!
 //! # Features
 //!
@@ -45,6 +46,8 @@
 //! - `redis-tls`: its `rediss://` URLs, for TLS.
 //! - `redis-sentinel`: its `redis+sentinel://` URLs.
 //! - `redis-cluster`: its `redis+cluster://` URLs.
+//! - `opentelemetry`: a call's span joins the trace of the client's `traceparent`, and metrics go to
+//!   the global meter provider. It is for `opentelemetry` 0.33 and `tracing-opentelemetry` 0.34.
 //! - `testing`: the `testing` module, for the tests of a server.
 
 // The layers, from the bottom up. Each imports only from those above it in this list, and
@@ -61,6 +64,8 @@ mod output;
 mod schema;
 
 mod work;
+
+mod telemetry;
 
 mod process;
 mod tasks;
@@ -90,6 +95,7 @@ pub use mcp::{Handle, Server};
 pub use output::{Json, Link, Media, Page, Text};
 pub use process::{Command, CommandOutput};
 pub use tasks::TaskStore;
+pub use telemetry::CallRecord;
 pub use work::{Caller, Spawned};
 
 pub use failure_first_macros::ToolFailure;

@@ -41,4 +41,5 @@ mod shutdown;
 mod stdio;
 mod stopping;
 mod tasks;
+mod traces;
 mod wide;
