@@ -7,7 +7,11 @@ use serde_json::json;
 
 use crate::rig::{Deployment, Server, Stage, Transport, eventually, until};
 
-on_each_deployment!(a_task_outlives_a_primary_that_dies, a_task_outlives_a_primary_that_hangs);
+on_each_deployment!(
+    a_task_outlives_a_primary_that_dies,
+    a_task_outlives_a_primary_that_hangs,
+    a_shared_rate_outlives_its_primary,
+);
 
 fn a_task_outlives_a_primary_that_dies(store: Deployment) {
     fail_over_in_a_task(&store, Signal::KILL);
@@ -15,6 +19,23 @@ fn a_task_outlives_a_primary_that_dies(store: Deployment) {
 
 fn a_task_outlives_a_primary_that_hangs(store: Deployment) {
     fail_over_in_a_task(&store, Signal::STOP);
+}
+
+fn a_shared_rate_outlives_its_primary(store: Deployment) {
+    let stage = Stage::new();
+    let limits = json!({"tools": {"patient": {"rate": {"calls": 2, "per": "1h"}}}});
+    let [here, there] =
+        [(); 2].map(|()| stage.serve(&format!("--limits {limits} {}", store.flags())));
+    stage.open("a");
+    here.wait_for_store();
+    here.job("patient", "a").did("a");
+    store.wait_for_copy_of(":rate:1:patient:all");
+
+    store.primary.signal(Signal::KILL);
+    store.fail_over();
+    there.wait_for_store();
+    there.job("patient", "a").did("a");
+    there.job("patient", "a").is("EXEC_BUSY").says("2 calls per 1h");
 }
 
 /// Has `server` keep a result that ends in "the end", and gives its id.
