@@ -146,6 +146,10 @@ impl Check<'_> {
             }
             is_valid &= is_new == Some(true);
             self.place(mark, Step::Index(index));
+            if self.is_out_of_room {
+                is_valid = false;
+                break;
+            }
         }
         self.depth -= 1;
         is_valid.then_some(list)
@@ -177,6 +181,10 @@ impl Check<'_> {
             is_valid &= entry.is_some();
             map.extend(entry);
             self.place_at_key(mark, &name);
+            if self.is_out_of_room {
+                is_valid = false;
+                break;
+            }
         }
         self.depth -= 1;
         is_valid.then_some(map)
