@@ -4,12 +4,14 @@ use serde_json::{Map, Value, json};
 
 use crate::rig::{Client, Reply, Revision, Server, Stage, until};
 
-const MAX_KIB: usize = 64 * 1024;
+/// The 64 MiB of the manual, less 22 for the program's code. How much of that is resident has to do
+/// with the build and the page cache, and not with the request.
+const MAX_DATA_KIB: usize = 42 * 1024;
 
 #[track_caller]
 fn assert_within_memory(server: &Server) {
-    let peak = server.measure("VmHWM");
-    assert!(peak < MAX_KIB, "the server took {peak} KiB");
+    let peak = server.measure("VmHWM") - server.measure("RssFile");
+    assert!(peak < MAX_DATA_KIB, "the server's data took {peak} KiB");
 }
 
 /// Runs `test` against a new server on stdio.
