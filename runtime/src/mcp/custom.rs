@@ -1,6 +1,6 @@
 //! Requests that rmcp has no type for: those of other methods, and those with malformed params.
 
-use rmcp::model::{CustomRequest, CustomResult, ErrorCode, ErrorData};
+use rmcp::model::{CustomRequest, CustomResult, ErrorCode, ErrorData, ProtocolVersion};
 
 use super::wrapped::Wrapped;
 use super::{McpResult, RequestContext, wording};
@@ -27,7 +27,9 @@ pub(super) async fn request(
     request: CustomRequest,
     context: RequestContext,
 ) -> McpResult<CustomResult> {
-    let known = KNOWN.into_iter().find(|method| *method == request.method);
+    let known = KNOWN
+        .into_iter()
+        .find(|method| *method == request.method && is_in_revision(method, &context));
     let answer = wrapped.handler().on_custom_request(request, context).await;
     answer.map_err(|error| match (error.code, known) {
         (ErrorCode::METHOD_NOT_FOUND, Some(method)) => {
@@ -38,4 +40,15 @@ pub(super) async fn request(
         }
         _ => error,
     })
+}
+
+/// A method that the request's revision lacks is unknown, whatever its params.
+fn is_in_revision(method: &str, context: &RequestContext) -> bool {
+    let is_stateless =
+        context.protocol_version().is_some_and(|version| version >= ProtocolVersion::V_2026_07_28);
+    match method {
+        "initialize" => !is_stateless,
+        "subscriptions/listen" => is_stateless,
+        _ => true,
+    }
 }

@@ -172,6 +172,19 @@ fn a_known_method_with_malformed_params_is_not_called_unknown() {
 }
 
 #[test]
+fn a_method_of_another_revision_is_unknown_whatever_its_params() {
+    let stage = Stage::new();
+    let server = stage.serve_router("");
+    let codes = |revision| {
+        let client = server.client(revision).connect();
+        ["initialize", "subscriptions/listen"]
+            .map(|method| client.request(method, json!({}))["error"]["code"].take())
+    };
+    assert_eq!(codes(Revision::Older), [-32602, -32601]);
+    assert_eq!(codes(Revision::Modern), [-32601, -32602]);
+}
+
+#[test]
 fn a_cursor_that_the_server_did_not_give_is_refused() {
     let stage = Stage::new();
     let server = stage.serve("");
