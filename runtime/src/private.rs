@@ -1,4 +1,4 @@
-//! What generated code names. None of it is public API, and any release may change it.
+//! What generated code and `failure-first-verify` name. None of it is public API, and any release may change it.
 
 use std::error::Error;
 use std::marker::PhantomData;
@@ -12,9 +12,9 @@ pub use serde_json::Value;
 pub use crate::call::tool_set::{Declared, Names, Registry, SharedState, ToolSet};
 pub use crate::call::{Tool, body};
 pub use crate::contract::{
-    Bounds, Breaker, By, Classifier, Code, Contract, Effect, Errors, Failure, Field, Form,
-    Inherited, Keep, Layout, Literal, Number, Output, Paging, Pattern, Rate, Registration, Shape,
-    Tagging, Timeout, ToolFailure, Variant, transparent,
+    Bounds, Breaker, By, Classifier, Code, Contract, Derived, Effect, Errors, Failure, Field, Form,
+    Format, Inherited, Keep, Layout, Literal, Number, Output, OutputKind, Paging, Pattern, Rate,
+    Registration, Shape, Tagging, Timeout, ToolFailure, Variant, transparent,
 };
 pub use crate::input::{
     Borrowed, Check, Codec, Decoder, Each, Injected, Native, Opaque, ToolInput, trial,
@@ -23,11 +23,16 @@ pub use crate::mcp::questions::*;
 pub use crate::output::{ByDisplay, ByError, ByInto, Conversion, Json, ToolOutput};
 #[cfg(feature = "testing")]
 pub use crate::testing::checker::check_arguments;
+#[cfg(feature = "testing")]
+pub use crate::testing::rehearsal::{
+    BodyFuture, Described, Rehearsal, describe_tools, is_asked_to_stop,
+};
+#[cfg(feature = "testing")]
+pub use crate::{contract::text::count, work::STOP_GRACE};
 
 use rmcp::handler::server::wrapper::Parameters;
 use serde::de::DeserializeOwned;
 
-use crate::contract::OutputKind;
 use crate::output::Returned;
 
 pub mod checklist {

@@ -23,7 +23,8 @@ fn a_tool_that_is_never_registered_gets_a_warning() {
         #[failure_first_tool(effect(read_only), timeout(async, max_run = "1s"), truncate(max_bytes = 512))]"#;
     let source = format!(
         "use failure_first::prelude::*;
-        {tool} fn registered() {{}}
+        fn read<D, E>(_: D) -> Result<bool, E> {{ Ok(true) }}
+        {tool} fn registered(/** A flag. */ #[serde(deserialize_with = \"read\")] _flag: bool) {{}}
         {tool} fn forgotten() {{}}
         mod inner {{ use super::*; {tool} pub fn forgotten_in_a_module() {{}} }}
         struct Shelf;

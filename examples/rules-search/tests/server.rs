@@ -273,3 +273,30 @@ async fn a_bad_limits_file_stops_the_start_and_names_the_cause() {
         assert!(!output.status.success() && error.contains(cause), "{error}");
     }
 }
+
+mod contract {
+    use failure_first_verify::assert_contract;
+    use rules_search::SAMPLES;
+
+    #[tokio::test]
+    async fn the_contract_has_not_changed() {
+        assert_contract(&rules_search::server(SAMPLES), "contract.lock").await;
+        assert_contract(&rules_search::plain_server(SAMPLES), "contract-plain.lock").await;
+    }
+}
+
+mod evidence {
+    use failure_first_verify::Verifier;
+    use rules_search::SAMPLES;
+    use serde_json::json;
+
+    #[tokio::test]
+    async fn every_failure_is_caught() {
+        for server in [rules_search::server(SAMPLES), rules_search::plain_server(SAMPLES)] {
+            let verifier =
+                Verifier::new(server).example("read_rule", json!({"name": "git-say-why"}));
+            let report = verifier.run().await;
+            assert!(report.is_complete(), "{report}");
+        }
+    }
+}

@@ -31,6 +31,7 @@ pub(crate) fn function_tool(
     // The runtime compares this with what `tools![..]` names. Of a refused function, such as a
     // generic one, the mere mention could be a second error.
     let identity = if tool.signature.is_callable { quote!(#function) } else { quote!(()) };
+    let readers = mention_readers(tool);
     // rustc's dead-code lint does not look into a derived `Clone`. With the only mention of the
     // function in there, a tool that no `tools![..]` names is reported as never used.
     quote! {
@@ -46,6 +47,7 @@ pub(crate) fn function_tool(
 
             impl #runtime::Declared for #marker {
                 fn tool() -> ::core::option::Option<#runtime::Tool> {
+                    #readers
                     struct __HiddenFromLint(::core::option::Option<#runtime::Tool>);
 
                     #[automatically_derived]
@@ -60,6 +62,17 @@ pub(crate) fn function_tool(
             }
         };
     }
+}
+
+/// Statements that name each `deserialize_with` function where the dead-code lint looks.
+fn mention_readers(tool: &Tool) -> TokenStream {
+    let fields = tool.signature.parameters.iter().map(|parameter| &parameter.field);
+    let mentions = fields.filter(|field| field.read_with.is_some()).map(|field| {
+        let cfgs = &field.cfgs;
+        let decoder = super::codec::decoder(field, &Scope::default(), &tool.runtime);
+        quote!(#(#cfgs)* #[allow(deprecated)] let _ = #decoder;)
+    });
+    if tool.signature.is_callable { mentions.collect() } else { TokenStream::new() }
 }
 
 /// The expansion of `tools![..]`.

@@ -136,8 +136,12 @@ impl Catalog {
             }
         }
         state.errors.extend(Error::unless_none(&problems).err());
-        state.relayed.max_bytes = 0;
-        state.tools.all().for_each(|tool| state.relayed.include(tool.contract));
+        state.relayed.forget_sizes();
+        state.kept.forget_sizes();
+        for tool in state.tools.all() {
+            state.relayed.include(tool.contract);
+            state.kept.include_kept(tool.contract);
+        }
     }
 
     /// Everything that keeps a server with these tools from starting.

@@ -38,7 +38,13 @@ impl ListedTool {
     pub(crate) fn description(&self) -> String {
         match self.tool.built_in {
             Some(built_in) => {
-                wording::built_in_description(built_in, self.contract(), &self.groups)
+                let relayed_bytes = self.relayed.stated_bytes;
+                wording::built_in_description(
+                    built_in,
+                    self.contract(),
+                    relayed_bytes,
+                    &self.groups,
+                )
             }
             None => self.tool.description().to_owned(),
         }

@@ -11,30 +11,33 @@ use crate::input::CheckedValue;
 /// How many of a call's values the user is shown.
 const MAX_SHOWN: usize = 40;
 
-const RELAYED_RESULT: &str =
-    "A result has the size limit of its own tool; if complete is false, see its notice.";
-
-/// The doc comment, then the limits. `groups` are those that `enable_tools` offers.
+/// The doc comment, then the limits. `relayed_bytes` is the size of the largest result that the
+/// tool passes on. `groups` are those that `enable_tools` offers.
 pub(super) fn built_in_description(
     tool: BuiltIn,
     contract: &Contract,
+    relayed_bytes: usize,
     groups: &[GroupOffer],
 ) -> String {
     let doc = contract.doc.trim();
     let after = duration(contract.time_limit());
     let max_bytes = contract.max_bytes;
+    let task_result = format!(
+        "Replies with at most {} bytes; if complete is false, see its notice.",
+        max_bytes.max(relayed_bytes),
+    );
     let mut text = match tool {
-        BuiltIn::TaskStatus => {
-            format!("{doc} Times out after wait_seconds, and the work continues. {RELAYED_RESULT}")
-        }
+        BuiltIn::TaskStatus => format!(
+            "{doc} Times out after wait_seconds, at most {after}, and the work continues. {task_result}"
+        ),
         BuiltIn::TaskCancel => {
-            format!("{doc} Times out after {after} if the work continues. {RELAYED_RESULT}")
+            format!("{doc} Times out after {after} if the work continues. {task_result}")
         }
         BuiltIn::ReadResult => format!(
-            "{doc} Replies with at most the bytes that its tool does; if complete is false, the notice gives the next offset. Times out after {after}."
+            "{doc} Replies with at most {relayed_bytes} bytes; if complete is false, the notice gives the next offset. A search stops within {after}."
         ),
         BuiltIn::EnableTools => format!(
-            "{doc} Replies with at most {MAX_NAMED} items and {max_bytes} bytes. Times out after {after}."
+            "{doc} Replies with at most {MAX_NAMED} items and {max_bytes} bytes. Times out after {after}, and the work is cancelled."
         ),
     };
     if !groups.is_empty() {

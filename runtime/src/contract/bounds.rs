@@ -38,7 +38,7 @@ pub enum Literal {
 
 /// A regular expression, compiled when it is first used.
 pub struct Pattern {
-    pub(crate) source: &'static str,
+    pub source: &'static str,
     compiled: OnceLock<Option<regex_lite::Regex>>,
 }
 
@@ -53,14 +53,14 @@ impl Bounds {
         Self::new(Some(Number::Int(min)), Some(Number::Int(max)))
     }
 
-    pub(crate) const fn each(&self) -> &'static Self {
+    pub const fn each(&self) -> &'static Self {
         match self.each {
             Some(each) => each,
             None => &Self::NONE,
         }
     }
 
-    pub(crate) const fn keys(&self) -> &'static Self {
+    pub const fn keys(&self) -> &'static Self {
         match self.keys {
             Some(keys) => keys,
             None => &Self::NONE,
@@ -80,13 +80,13 @@ impl Bounds {
 
     /// The fewest characters, items or bytes that are allowed.
     #[inline]
-    pub(crate) fn min_count(&self) -> usize {
+    pub fn min_count(&self) -> usize {
         self.min.and_then(Number::as_count).unwrap_or(0)
     }
 
     /// The most characters, items or bytes that are allowed.
     #[inline]
-    pub(crate) fn max_count(&self) -> usize {
+    pub fn max_count(&self) -> usize {
         self.max.and_then(Number::as_count).unwrap_or(usize::MAX)
     }
 }
@@ -110,7 +110,7 @@ impl Number {
         Self::Float(float)
     }
 
-    pub(crate) const fn as_f64(self) -> f64 {
+    pub const fn as_f64(self) -> f64 {
         match self {
             Self::Int(int) => int as f64,
             Self::Float(float) => float,
@@ -143,7 +143,7 @@ impl Number {
 }
 
 impl Literal {
-    pub(crate) fn to_json(self) -> Value {
+    pub fn to_json(self) -> Value {
         match self {
             Self::Bool(flag) => flag.into(),
             Self::Number(number) => number.to_json(),

@@ -74,11 +74,11 @@ pub enum Presence {
 /// A type with `#[derive(ToolInput)]`. A struct counts as having one variant.
 #[derive(Clone, Copy)]
 pub struct Derived {
-    pub(crate) layout: Layout,
+    pub layout: Layout,
     pub(crate) unit_names: &'static [&'static str],
     /// A function, as a type may hold itself.
-    pub(crate) variants: fn() -> &'static [Variant],
-    pub(crate) type_name: fn() -> &'static str,
+    pub variants: fn() -> &'static [Variant],
+    pub type_name: fn() -> &'static str,
 }
 
 #[derive(Clone, Copy)]
@@ -138,7 +138,7 @@ impl Field {
         }
     }
 
-    pub(crate) fn is_required(&self) -> bool {
+    pub fn is_required(&self) -> bool {
         self.default.is_none()
             && !self.shape.is_optional()
             && (self.flattened.is_none() || self.needs_a_member())
@@ -203,7 +203,7 @@ impl Field {
 
 impl Variant {
     /// The one field of a newtype.
-    pub(crate) fn newtype_field(&self) -> Option<&'static Field> {
+    pub fn newtype_field(&self) -> Option<&'static Field> {
         self.fields.first().filter(|_| self.form == Form::Newtype)
     }
 }

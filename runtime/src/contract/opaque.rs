@@ -21,7 +21,7 @@ pub(crate) struct Choices {
 }
 
 /// A `format` of JSON Schema, or one that schemars adds.
-pub(crate) struct Format {
+pub struct Format {
     name: &'static str,
     pub words: &'static str,
     pub example: &'static str,
@@ -61,7 +61,7 @@ const FORMATS: &[Format] = &[
 const QUOTES: usize = 2;
 
 impl Format {
-    pub(crate) fn named(name: &str) -> Option<&'static Self> {
+    pub fn named(name: &str) -> Option<&'static Self> {
         FORMATS.iter().find(|format| format.name == name)
     }
 

@@ -47,7 +47,7 @@ pub(crate) fn duration(duration: Duration) -> String {
 }
 
 /// `1 item` or `2 items`.
-pub(crate) fn count(number: usize, noun: &str) -> String {
+pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 

@@ -138,7 +138,7 @@ impl Output {
         Self { kind, schema, meta: None, has_attachments: false }
     }
 
-    pub(crate) const fn is_list(&self) -> bool {
+    pub const fn is_list(&self) -> bool {
         matches!(self.kind, OutputKind::List | OutputKind::Page)
     }
 
@@ -148,7 +148,7 @@ impl Output {
 }
 
 impl Contract {
-    pub(crate) const fn is_read_only(&self) -> bool {
+    pub const fn is_read_only(&self) -> bool {
         matches!(self.effect, Effect::ReadOnly)
     }
 
@@ -161,12 +161,12 @@ impl Contract {
         self.plain && self.output.is_text_or_media()
     }
 
-    pub(crate) const fn is_task(&self) -> bool {
+    pub const fn is_task(&self) -> bool {
         !matches!(self.timeout, Timeout::Cancel { .. })
     }
 
     /// How long the work may run before it is stopped.
-    pub(crate) const fn time_limit(&self) -> Duration {
+    pub const fn time_limit(&self) -> Duration {
         match self.timeout {
             Timeout::Cancel { after } => after,
             Timeout::Continue { max_run, .. } | Timeout::Async { max_run } => max_run,
@@ -187,7 +187,7 @@ impl Contract {
         matches!((self.output.kind, self.keep), (OutputKind::Text, Keep::Head))
     }
 
-    pub(crate) const fn paging(&self) -> Paging {
+    pub const fn paging(&self) -> Paging {
         match self.paging {
             Some(paging) => paging,
             None if self.is_read_only() && (self.output.is_list() || self.is_head_kept_text()) => {
@@ -208,7 +208,7 @@ impl Contract {
         self.takes_window() && !matches!(self.paging(), Paging::None)
     }
 
-    pub(crate) const fn takes_window(&self) -> bool {
+    pub const fn takes_window(&self) -> bool {
         self.takes(&Shape::Window)
     }
 

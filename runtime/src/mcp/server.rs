@@ -216,6 +216,15 @@ impl Server {
     }
 }
 
+#[cfg(feature = "testing")]
+impl Server {
+    /// A tool's entry in the list, with all that a setting could leave out of it.
+    pub(crate) fn whole_listing(&self, name: &str) -> Option<rmcp::model::Tool> {
+        let options = ListOptions { keywords: BoundKeywords::Included, has_contract_meta: true };
+        self.dispatcher.describe(name).map(|tool| super::convert::tool(&tool, options))
+    }
+}
+
 impl fmt::Debug for Server {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.debug_struct("Server").field("name", &self.settings.name).finish_non_exhaustive()

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::cases::{Case, of_fields};
-use super::rehearsal::rehearsal;
+use super::rehearsal::Rehearsal;
 use super::{Client, Reply};
 use crate::contract::Code;
 use crate::contract::text::one_line;
@@ -24,12 +24,13 @@ const BUGS: [Code; 2] = [Code::ExecInternal, Code::OutputInvalid];
 /// or `OUTPUT_INVALID`. The body of any other tool never runs. Give an `example` to a required
 /// parameter whose value cannot be made up, such as one with a `pattern`.
 ///
-/// The error lists every case that went wrong.
+/// The error lists every case that went wrong. It passes even if no body gets past its first line:
+/// the `Verifier` of the crate `failure-first-verify` says what was tested, and tests more.
 pub async fn check_boundaries(server: &Server) -> Result<usize, Error> {
     server.check()?;
     let mut tools = server.dispatcher.catalog.all();
     tools.retain(|tool| tool.built_in.is_none());
-    let client = Client::connect(rehearsal(server, &tools)).await?;
+    let client = Client::connect(Rehearsal::new(server).harmless(&tools)).await?;
     let mut tried = 0;
     let mut problems = Vec::new();
     for tool in tools {

@@ -32,7 +32,8 @@ mod boundaries;
 mod cases;
 pub(crate) mod checker;
 mod client;
-mod rehearsal;
+#[allow(missing_docs, reason = "it is public only through `__private`")]
+pub(crate) mod rehearsal;
 
 pub use boundaries::check_boundaries;
 pub use client::{Client, Reply};

@@ -12,11 +12,15 @@ pub(crate) struct Executor {
     pub pool: Arc<Pool>,
     /// `None` for the runtime on which a call comes in.
     own_runtime: Option<Handle>,
+    /// Set for the calls that a test makes up. Their panics are only logged, as printing a backtrace
+    /// can outlast a deadline. Their secrets are not remembered, as one that is a single letter
+    /// would be taken out of the test's own panic.
+    pub is_rehearsal: bool,
 }
 
 impl Executor {
     pub(crate) fn with_stack_size(bytes: usize) -> Self {
-        Self { pool: Arc::new(Pool::with_stack_size(bytes)), own_runtime: None }
+        Self { pool: Arc::new(Pool::with_stack_size(bytes)), ..Self::default() }
     }
 
     /// For a server that decides when its process ends.

@@ -50,7 +50,8 @@ pub(crate) use self::limits::{Limiter, MaxRunning, Permit};
 pub(crate) use self::progress::ProgressRelay;
 use self::progress::ProgressSlot;
 pub(crate) use self::redact::redact_failure;
-pub(crate) use self::running::{Running, STOP_GRACE};
+pub(crate) use self::running::Running;
+pub use self::running::STOP_GRACE;
 pub(crate) use self::shutdown::Shutdown;
 pub use self::spawned::Spawned;
 use self::stop::StopSignal;
@@ -81,6 +82,7 @@ struct Started {
     reply_context: Arc<ReplyContext>,
     runtime: Handle,
     clock: Option<PausedClock>,
+    is_rehearsal: bool,
 }
 
 impl Work {

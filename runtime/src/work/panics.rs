@@ -68,8 +68,9 @@ fn install_hook() {
             return;
         }
         let work = current::current();
-        let context = work.as_ref().and_then(|work| work.reply_context());
-        if context.is_some_and(|context| !context.secrets.is_empty()) && cfg!(panic = "unwind") {
+        let started = work.as_ref().and_then(|work| work.started.get());
+        let is_quiet = |it: &Started| it.is_rehearsal || !it.reply_context.secrets.is_empty();
+        if started.is_some_and(is_quiet) && cfg!(panic = "unwind") {
             // It will be caught, and logged as an incident.
             return;
         }

@@ -18,7 +18,7 @@ use crate::contract::{Code, Failure};
 use crate::output::{Ran, Reply, ReplyContext};
 
 /// How long work has to stop before it is reported as still running.
-pub(crate) const STOP_GRACE: Duration = Duration::from_millis(250);
+pub const STOP_GRACE: Duration = Duration::from_millis(250);
 
 /// Work that has been started. Dropping this asks the work to stop.
 pub(crate) struct Running {
@@ -47,8 +47,11 @@ impl Running {
             reply_context: context.clone(),
             runtime: executor.runtime(),
             clock: clock.clone(),
+            is_rehearsal: executor.is_rehearsal,
         });
-        recent_secrets::remember(&context.secrets);
+        if !executor.is_rehearsal {
+            recent_secrets::remember(&context.secrets);
+        }
 
         let (sender, reply) = oneshot::channel();
         let permit = Arc::new(permit);

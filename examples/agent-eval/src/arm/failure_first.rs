@@ -167,3 +167,41 @@ fn failure(error: Error) -> Failure {
         }
     }
 }
+
+#[cfg(test)]
+mod contract {
+    use failure_first_verify::assert_contract;
+
+    use crate::office::Office;
+
+    #[tokio::test]
+    async fn the_contract_has_not_changed() {
+        assert_contract(&super::server(Office::new(None)), "contract.lock").await;
+    }
+}
+
+#[cfg(test)]
+mod evidence {
+    use failure_first_verify::Verifier;
+    use serde_json::json;
+
+    use crate::office::Office;
+
+    #[tokio::test]
+    async fn every_failure_is_caught() {
+        let report = Verifier::new(super::server(Office::new(None)))
+            .example(
+                "create_ticket",
+                json!({"title": "No toner", "priority": 2, "team": "hardware"}),
+            )
+            .example("close_tickets", json!({"ids": [11, 999]}))
+            .example("book_room", json!({"room": "Atlas", "hour": 9}))
+            .example("read_log", json!({"name": "backup"}))
+            .example("count_logins", json!({"user": "ana"}))
+            .example("export_report", json!({"month": 1}))
+            .example("send_invites", json!({"users": ["ana", "nobody"]}))
+            .run()
+            .await;
+        assert!(report.is_complete(), "{report}");
+    }
+}

@@ -8,12 +8,13 @@ use std::fs;
 use std::path::Path;
 
 use anyhow::Context;
+use failure_first_verify::program::terminal;
 use rmcp::model::JsonObject;
 use rmcp::object;
 use serde::Serialize;
+use tokio_util::task::AbortOnDropHandle;
 
 use self::trial::{Side, Trial};
-use crate::terminal;
 
 const EVIDENCE: &str = "evidence";
 
@@ -83,7 +84,7 @@ pub async fn run() -> anyhow::Result<u8> {
         .with_context(|| format!("cannot create {EVIDENCE}/. {UNWRITABLE}"))?;
     eprintln!("Calling both servers. The slow work takes 10 s.");
 
-    let gathering = cases().map(|case| tokio::spawn(gather(case)));
+    let gathering = cases().map(|case| AbortOnDropHandle::new(tokio::spawn(gather(case))));
     let width = columns::terminal_width();
     for (number, evidence) in (1..).zip(gathering) {
         let evidence = evidence.await??;

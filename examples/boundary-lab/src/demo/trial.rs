@@ -2,12 +2,12 @@
 
 use std::time::{Duration, Instant};
 
+use failure_first_verify::program::client::{Client, Reply, ServerCommand};
 use rmcp::model::JsonObject;
 use rmcp::object;
 use serde::Serialize;
 use serde_json::Value;
 
-use crate::client::{Client, Reply, ServerCommand};
 use crate::servers::stopwatch::{Reading, unix_ms};
 
 /// When the client gives up on a call to a slow tool.
@@ -61,7 +61,7 @@ impl Trial {
                 Side::FailureFirst => vec!["serve".into()],
             },
         };
-        let mut client = Client::start(&command, LONG_WAIT).await?;
+        let mut client = Client::start(&command.into(), LONG_WAIT).await?;
         let limit = if tool.starts_with("fail_timeout") { PATIENCE } else { LONG_WAIT };
         let call = Exchange::make(&mut client, tool, arguments, limit).await;
 

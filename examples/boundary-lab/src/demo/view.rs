@@ -1,13 +1,13 @@
 //! What a person is shown of the evidence. Every cell comes from a reply or a log.
 
+use failure_first_verify::program::client::Reply;
+use failure_first_verify::program::terminal::printable;
 use serde_json::Value;
 
 use super::columns::table;
 use super::trial::{Exchange, Trial};
 use super::{Evidence, Modes};
-use crate::client::Reply;
 use crate::servers::stopwatch::Reading;
-use crate::terminal::printable;
 
 /// Items shown at each end of a long list.
 const ITEMS_SHOWN: usize = 2;

@@ -115,7 +115,7 @@ async fn fail_partial_success(
     batch
 }
 
-pub async fn serve() -> anyhow::Result<()> {
+fn server() -> Server {
     let tools = tools![
         fail_param_mismatch,
         fail_exec_failure,
@@ -125,6 +125,35 @@ pub async fn serve() -> anyhow::Result<()> {
         fail_silent_truncation,
         fail_partial_success,
     ];
-    let server = Server::new("boundary-lab", env!("CARGO_PKG_VERSION")).with_tools(tools);
-    Ok(server.serve_stdio().await?)
+    Server::new("boundary-lab", env!("CARGO_PKG_VERSION")).with_tools(tools)
+}
+
+pub async fn serve() -> anyhow::Result<()> {
+    Ok(server().serve_stdio().await?)
+}
+
+#[cfg(test)]
+mod contract {
+    use failure_first_verify::assert_contract;
+
+    #[tokio::test]
+    async fn the_contract_has_not_changed() {
+        assert_contract(&super::server(), "contract.lock").await;
+    }
+}
+
+#[cfg(test)]
+mod evidence {
+    use failure_first_verify::Verifier;
+    use serde_json::json;
+
+    #[tokio::test]
+    async fn every_failure_is_caught() {
+        let report = Verifier::new(super::server())
+            .example("fail_exec_failure", json!({"path": "README.md"}))
+            .example("fail_partial_success", json!({"items": ["a", "b", "c", "d"]}))
+            .run()
+            .await;
+        assert!(report.is_complete(), "{report}");
+    }
 }

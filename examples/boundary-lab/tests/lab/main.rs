@@ -1,9 +1,9 @@
-//! Runs the real binary, against its own servers and against small ones written in `sh`.
+//! Runs the real binary, against its own servers.
 
 #![cfg(unix)]
 
-mod audit;
-mod call;
+mod commands;
 mod demo;
+#[path = "../../../../verify/tests/program/finished.rs"]
+mod finished;
 mod run;
-mod scripted;

@@ -1,5 +1,8 @@
-//! The real binary, called over Streamable HTTP and over stdio. Only `in_process` does without it.
+//! The real binary, called over Streamable HTTP and over stdio. `contract`, `evidence` and
+//! `in_process` do without it.
 
+mod contract;
+mod evidence;
 mod in_process;
 mod limits;
 mod listing;

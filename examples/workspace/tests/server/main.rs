@@ -5,7 +5,10 @@ mod browsing;
 mod commands;
 #[cfg(unix)]
 mod confinement;
+mod contract;
 mod editing;
+#[cfg(unix)]
+mod evidence;
 mod images;
 #[cfg(unix)]
 mod kept;

@@ -74,6 +74,25 @@ async fn the_tool_list_says_what_each_tool_keeps() {
 }
 
 #[tokio::test]
+async fn a_tool_that_passes_results_on_states_the_size_of_the_largest() {
+    let limits = serde_json::from_value(json!({"tools": {
+        "kept": {"max_bytes": 600}, "lasting": {"max_bytes": 700}, "roomy": {"max_bytes": 9_000},
+    }}));
+    let declared = server(Logs::tools(Logs));
+    let lowered = server(Logs::tools(Logs)).with_limits(limits.unwrap());
+    for (server, page, result) in [(declared, MAX_BYTES, 20_000), (lowered, 700, 9_000)] {
+        let session = Session::with(server).await;
+        for (tool, bytes) in
+            [("read_result", page), ("task_status", result), ("task_cancel", result)]
+        {
+            let listed = session.listed(tool).await;
+            let description = listed["description"].as_str().unwrap();
+            assert!(description.contains(&format!("at most {bytes} bytes;")), "{description}");
+        }
+    }
+}
+
+#[tokio::test]
 async fn a_task_that_ends_in_time_keeps_its_result() {
     let session = Session::of(Logs::tools(Logs)).await;
     let reply = session.ok("lasting", json!({})).await;
