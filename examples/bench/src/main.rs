@@ -16,7 +16,7 @@ use std::time::Instant;
 use anyhow::{Context, Result, ensure};
 
 use crate::rounds::Effort;
-use crate::sections::{SECTIONS, Section};
+use crate::sections::{Needs, SECTIONS, Section};
 
 fn main() -> Result<()> {
     let arguments: Vec<_> = std::env::args().skip(1).collect();
@@ -24,19 +24,26 @@ fn main() -> Result<()> {
     if let ["serve", server @ ..] = &arguments[..] {
         return servers::serve(server);
     }
+    if arguments == ["listings"] {
+        return sections::tokens::print_listings();
+    }
     if arguments.iter().any(|argument| matches!(*argument, "-h" | "--help")) {
         println!("{}", usage());
         return Ok(());
     }
     let (effort, sections) = choose(&arguments)?;
-    ensure!(!cfg!(debug_assertions), "a debug build measures nothing of use; add --release");
-    ensure!(cfg!(target_os = "linux"), "the benchmark reads /proc, so run it on Linux");
-
-    println!("{}", report::machine()?);
+    let needs = sections.iter().map(|section| section.needs).max().unwrap_or(Needs::Nothing);
+    if needs == Needs::ReleaseBuild {
+        ensure!(!cfg!(debug_assertions), "a debug build times nothing of use; add --release");
+    }
+    if needs >= Needs::Linux {
+        ensure!(cfg!(target_os = "linux"), "the benchmark reads /proc, so run it on Linux");
+        println!("{}", report::machine()?);
+    }
     if effort == Effort::Quick {
         println!("\nThis is a quick run: its figures are rough.");
     }
-    for Section { name, run } in sections {
+    for Section { name, run, .. } in sections {
         let started = Instant::now();
         println!("\n## {name}");
         run(effort).with_context(|| format!("the section `{name}` failed"))?;
@@ -47,7 +54,12 @@ fn main() -> Result<()> {
 
 fn usage() -> String {
     let names: Vec<_> = SECTIONS.iter().map(|section| section.name).collect();
-    format!("usage: bench [--quick] [SECTION]...\nsections: {} (default: all)", names.join(" "))
+    format!(
+        "usage: bench [--quick] [SECTION]...
+       bench listings    (prints the tool lists that `tokens` counts, as JSON)
+sections: {} (default: all)",
+        names.join(" ")
+    )
 }
 
 fn choose(arguments: &[&str]) -> Result<(Effort, Vec<&'static Section>)> {

@@ -31,6 +31,11 @@ pub fn number(value: f64, decimals: usize) -> String {
     text
 }
 
+/// `cost` as a multiple of `base`, such as `0.80x`.
+pub fn ratio(cost: f64, base: f64) -> String {
+    format!("{}x", number(cost / base, 2))
+}
+
 #[derive(Clone, Copy)]
 pub enum Target {
     AtMost(f64),

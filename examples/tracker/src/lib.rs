@@ -8,4 +8,4 @@ mod tools;
 
 pub use api::Api;
 pub use token::{Token, TokenSource};
-pub use tools::server;
+pub use tools::{INSTRUCTIONS, server};

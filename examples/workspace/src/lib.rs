@@ -47,7 +47,12 @@ pub fn server(root: &Path, options: Options) -> io::Result<Server> {
         tools = tools.and(Runner(root.clone()).into_tools(options.plain));
     }
     let server = Server::new("workspace", env!("CARGO_PKG_VERSION"))
-        .with_instructions(format!("Paths are relative to the root, {}.", root.path().display()))
+        .with_instructions(instructions(root.path()))
         .with_tools(tools);
     Ok(if options.read_only { server.read_only() } else { server })
+}
+
+/// What the server for the folder `root` tells a model about itself.
+pub fn instructions(root: &Path) -> String {
+    format!("Paths are relative to the root, {}.", root.display())
 }

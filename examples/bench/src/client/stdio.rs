@@ -15,6 +15,8 @@ use super::{INITIALIZED, LONE_ID, Launch, Ledger, Load, Process, Request, Sample
 /// Reads and writes block, on one thread. So the requests in flight must fit a pipe's buffer.
 pub struct StdioServer {
     pub process: Process,
+    /// From the reply to `initialize`. Empty if it has none.
+    pub instructions: String,
     pipes: Pipes,
 }
 
@@ -30,8 +32,9 @@ impl StdioServer {
     pub fn start(launch: &Launch) -> Result<Self> {
         let (process, input, output) = launch.start()?;
         let pipes = Pipes { input: Some(input), output, line: Vec::new(), gone: process.gone() };
-        let mut server = Self { process, pipes };
-        server.ask(&Request::initialize())?;
+        let mut server = Self { process, instructions: String::new(), pipes };
+        let greeting = server.ask(&Request::initialize())?;
+        server.instructions = greeting["instructions"].as_str().unwrap_or_default().into();
         server.notify(INITIALIZED)?;
         Ok(server)
     }

@@ -3,12 +3,18 @@
 pub mod arguments;
 mod counted;
 mod declared;
+pub mod examples;
 pub mod faulty;
 mod plain;
+pub mod twins;
 
 use anyhow::{Result, bail};
 use failure_first::{Server, ToolSet};
+use rmcp::{ServerHandler, ServiceExt};
 use tokio::net::{TcpListener, TcpStream};
+
+use self::twins::tracker::Tracker;
+use self::twins::workspace::Workspace;
 
 /// Every server, the other SDKs' too, runs on tokio's default multi-threaded runtime.
 #[tokio::main]
@@ -24,11 +30,22 @@ pub async fn serve(arguments: &[&str]) -> Result<()> {
         ["arguments", "stdio"] => with(arguments::tools()),
         ["counted", "stdio"] => with(counted::tools()),
         ["rules-search", "stdio"] => rules_search::server(rules_search::SAMPLES),
+        ["tracker", "stdio"] => examples::tracker()?,
+        ["tracker-twin", "stdio"] => return serve_twin(Tracker).await,
+        ["workspace", "stdio"] => examples::workspace()?,
+        ["workspace-twin", "stdio"] => {
+            return serve_twin(Workspace { root: examples::root()? }).await;
+        }
         ["faulty", "stdio"] => capped()?,
         ["faulty", "http"] => return serve_alone(capped()?).await,
         _ => bail!("no server is {arguments:?}; `serve` is for the benchmark's own use"),
     };
     Ok(server.serve_stdio().await?)
+}
+
+async fn serve_twin(twin: impl ServerHandler) -> Result<()> {
+    twin.serve(rmcp::transport::io::stdio()).await?.waiting().await?;
+    Ok(())
 }
 
 fn capped() -> Result<Server> {

@@ -19,7 +19,8 @@ use crate::model::{
 };
 use crate::token::TokenSource;
 
-const INSTRUCTIONS: &str =
+/// What the server tells a model about itself.
+pub const INSTRUCTIONS: &str =
     "Reads and changes the issues of the repositories demo/engine and demo/website.";
 
 /// Longer than a request may take, so that a tool of one request always ends by itself.
