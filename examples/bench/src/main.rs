@@ -5,6 +5,7 @@
 
 mod cargo;
 mod client;
+mod generated;
 mod kernel;
 mod report;
 mod rounds;

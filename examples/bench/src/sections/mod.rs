@@ -2,6 +2,7 @@
 
 mod arguments;
 mod calls;
+mod footprint;
 mod output;
 mod rebuild;
 mod rules;
@@ -34,6 +35,7 @@ pub const SECTIONS: &[Section] = &[
     Section { name: "arguments", run: arguments::run, needs: Needs::ReleaseBuild },
     Section { name: "output", run: output::run, needs: Needs::ReleaseBuild },
     Section { name: "rebuild", run: rebuild::run, needs: Needs::Linux },
+    Section { name: "footprint", run: footprint::run, needs: Needs::Linux },
     Section { name: "soak", run: soak::run, needs: Needs::ReleaseBuild },
     Section { name: "rules-search", run: rules::run, needs: Needs::ReleaseBuild },
 ];

@@ -1,6 +1,11 @@
-//! Generated servers with many tools.
+//! Packages and servers that are written for cargo to build.
 
+use std::fs;
 use std::path::Path;
+
+use anyhow::Result;
+
+use crate::cargo;
 
 /// How a server declares its tools.
 #[derive(Clone, Copy)]
@@ -10,25 +15,39 @@ pub enum Style {
     Rmcp,
 }
 
-/// One package holds all the servers, so that they stand on the same built dependencies.
-pub fn manifest(runtime: &Path) -> String {
-    let runtime = serde_json::Value::from(runtime.to_string_lossy());
-    format!(
+/// The line of a manifest that depends on this checkout's library, with its default features.
+pub fn failure_first_dependency() -> Result<String> {
+    let runtime = cargo::package().join("../../runtime").canonicalize()?;
+    let quoted = serde_json::Value::from(runtime.to_string_lossy());
+    Ok(format!("failure-first = {{ path = {quoted} }}"))
+}
+
+/// Writes a package with no source yet. It depends on `sdks`, which are lines of a manifest, and on
+/// what every server needs, in the versions that this checkout has locked.
+pub fn package(folder: &Path, name: &str, sdks: &[&str]) -> Result<()> {
+    let sdks = sdks.join("\n");
+    let manifest = format!(
         r#"[package]
-name = "many-tools"
+name = "{name}"
 version = "0.0.0"
 edition = "2024"
 
 [workspace]
 
 [dependencies]
-failure-first = {{ path = {runtime} }}
-rmcp = {{ version = "3.16", default-features = false, features = ["macros", "server", "transport-io"] }}
+{sdks}
 schemars = "1.2"
 serde = {{ version = "1", features = ["derive"] }}
 tokio = {{ version = "1", features = ["macros", "rt-multi-thread"] }}
+
+[profile.release]
+strip = true
 "#
-    )
+    );
+    fs::create_dir_all(folder.join("src/bin"))?;
+    fs::write(folder.join("Cargo.toml"), manifest)?;
+    fs::copy(cargo::package().join("../../Cargo.lock"), folder.join("Cargo.lock"))?;
+    Ok(())
 }
 
 /// A server whose middle tool has had `edits` lines added to its body.

@@ -1,20 +1,19 @@
 //! How long an author waits after an edit to a crate with many tools.
 
-mod source;
-
 use std::cell::Cell;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::time::Instant;
 
 use anyhow::{Result, ensure};
 use serde_json::json;
 
-use self::source::Style;
+use crate::cargo::{self, Times};
 use crate::client::{Launch, Request, StdioServer};
+use crate::generated::{self, Style};
 use crate::report::{self, Target, Verdict};
 use crate::rounds::{Effort, interleave, median};
-use crate::{cargo, kernel};
+
+const RMCP: &str = r#"rmcp = { version = "3.16", default-features = false, features = ["macros", "server", "transport-io"] }"#;
 
 struct Crate {
     label: &'static str,
@@ -22,13 +21,6 @@ struct Crate {
     style: Style,
     tools: usize,
     edits: Cell<usize>,
-}
-
-/// In seconds. CPU time is that of cargo, the compiler and the linker together.
-#[derive(Clone, Copy)]
-struct Times {
-    wall: f64,
-    cpu: f64,
 }
 
 pub fn run(effort: Effort) -> Result<()> {
@@ -85,13 +77,11 @@ pub fn run(effort: Effort) -> Result<()> {
     Ok(())
 }
 
+/// One package holds all the servers, so that they stand on the same built dependencies.
 fn prepare() -> Result<PathBuf> {
     let folder = cargo::target()?.join("many-tools");
     eprintln!("(building in {}, which takes minutes the first time)", folder.display());
-    fs::create_dir_all(folder.join("src/bin"))?;
-    let runtime = cargo::package().join("../../runtime").canonicalize()?;
-    fs::write(folder.join("Cargo.toml"), source::manifest(&runtime))?;
-    fs::copy(cargo::package().join("../../Cargo.lock"), folder.join("Cargo.lock"))?;
+    generated::package(&folder, "many-tools", &[&generated::failure_first_dependency()?, RMCP])?;
     Ok(folder)
 }
 
@@ -100,25 +90,21 @@ impl Crate {
         self.edits.set(self.edits.get() + 1);
     }
 
-    /// Writes the source as it is after the edits so far, and returns cargo's log.
-    fn compile(&self, verb: &str, folder: &Path) -> Result<String> {
-        let source = source::server(self.style, self.tools, self.edits.get());
+    /// Writes the source as it is after the edits so far, and runs cargo on it.
+    fn compile(&self, verb: &str, folder: &Path) -> Result<(String, Times)> {
+        let source = generated::server(self.style, self.tools, self.edits.get());
         fs::write(folder.join(format!("src/bin/{}.rs", self.name)), source)?;
-        cargo::run(&[verb, "--color=never", "--bin", self.name], folder, &folder.join("target"))
+        cargo::time(&[verb, "--bin", self.name], folder, &folder.join("target"))
     }
 
     fn time_an_edit(&self, verb: &str, folder: &Path) -> Result<Times> {
         self.edit();
-        let cpu_before = kernel::cpu_time_of_children()?;
-        let started = Instant::now();
-        let log = self.compile(verb, folder)?;
-        let wall = started.elapsed().as_secs_f64();
-        let cpu = (kernel::cpu_time_of_children()? - cpu_before).as_secs_f64();
+        let (log, times) = self.compile(verb, folder)?;
         ensure!(
-            compiled_in(&log) == ["many-tools"],
+            cargo::compiled_in(&log) == ["many-tools"],
             "cargo should compile the edited crate alone; change no source during a run:\n{log}"
         );
-        Ok(Times { wall, cpu })
+        Ok(times)
     }
 
     /// The program that was built last must serve every tool, and have every edit.
@@ -136,13 +122,4 @@ impl Crate {
         ensure!(*size == 1 + middle + self.edits.get(), "{} lacks an edit: {data}", self.name);
         Ok(())
     }
-}
-
-/// The packages that cargo's log names as compiled.
-fn compiled_in(log: &str) -> Vec<&str> {
-    let package = |line| match str::split_whitespace(line).collect::<Vec<_>>()[..] {
-        ["Checking" | "Compiling", package, ..] => Some(package),
-        _ => None,
-    };
-    log.lines().filter_map(package).collect()
 }
