@@ -1,7 +1,7 @@
 //! Measures failure-first beside its peers, and prints Markdown tables.
 //!
-//! The method is in `docs/performance.md`. A missed speed target is printed and is no error.
-//! A wrong reply is one, and so is a soak that fails.
+//! The method is in `docs/performance.md`. Every ratio is a cost over a cost, so lower is better.
+//! A wrong reply is an error, and so is a soak that fails.
 
 mod cargo;
 mod client;

@@ -48,7 +48,7 @@ pub fn medians<C, const N: usize>(
     Ok(std::array::from_fn(|index| median(samples[index].iter().copied())))
 }
 
-/// Of no values, NaN, which meets no target.
+/// Of no values, NaN.
 pub fn median(values: impl IntoIterator<Item = f64>) -> f64 {
     let mut values: Vec<_> = values.into_iter().collect();
     values.sort_by(f64::total_cmp);

@@ -6,7 +6,7 @@ use workload::Query;
 
 use crate::cargo;
 use crate::client::{HttpServer, Launch, Load, Request, Revision, Sample, StdioServer};
-use crate::report::{self, Target, Verdict};
+use crate::report;
 use crate::rounds::{Effort, TURN, interleave, median};
 
 const CASES: [Case; 4] = [
@@ -25,41 +25,73 @@ struct Case {
 /// Places in a list of contenders.
 const OURS: usize = 0;
 const RMCP: usize = 1;
+/// Only over stdio.
+const RMCP_BLOCKING: usize = 2;
 
 struct Contender {
     name: &'static str,
     launch: Launch,
 }
 
+/// A column of ratios. From the samples of one case, it gives failure-first's cost and the other's.
+struct Ratio {
+    heading: &'static str,
+    costs: fn(&[Sample]) -> (f64, f64),
+}
+
+impl Ratio {
+    fn of(&self, samples: &[Sample]) -> String {
+        let (ours, other) = (self.costs)(samples);
+        report::ratio(ours, other)
+    }
+}
+
+const CPU_RMCP: Ratio = Ratio {
+    heading: "CPU against rmcp",
+    costs: |samples| (samples[OURS].cpu_microseconds, samples[RMCP].cpu_microseconds),
+};
+
+const CPU_RMCP_BLOCKING: Ratio = Ratio {
+    heading: "CPU against rmcp, `stdio()`",
+    costs: |samples| (samples[OURS].cpu_microseconds, samples[RMCP_BLOCKING].cpu_microseconds),
+};
+
+const TIME_RMCP: Ratio = Ratio {
+    heading: "time against rmcp",
+    costs: |samples| (seconds_a_call(&samples[OURS]), seconds_a_call(&samples[RMCP])),
+};
+
+const TIME_FASTEST: Ratio = Ratio {
+    heading: "time against the fastest peer",
+    costs: |samples| {
+        let fastest = samples[RMCP..].iter().map(seconds_a_call).fold(f64::NAN, f64::min);
+        (seconds_a_call(&samples[OURS]), fastest)
+    },
+};
+
+fn seconds_a_call(sample: &Sample) -> f64 {
+    sample.calls_per_second.recip()
+}
+
 pub fn over_stdio(effort: Effort) -> Result<()> {
     let mut contenders = contenders("stdio")?;
     let launch = Launch::own("rmcp", "blocking-stdio")?;
-    contenders.insert(RMCP + 1, Contender { name: "rmcp, `stdio()`", launch });
+    contenders.insert(RMCP_BLOCKING, Contender { name: "rmcp, `stdio()`", launch });
     let results = Results::of(effort.rounds(9), &contenders, |launch, load| {
         StdioServer::start(launch)?.measure(load)
     })?;
-    results.print("");
-    let cpu = CASES.iter().zip(&results.medians).map(|(case, medians)| {
-        let what = format!("Server CPU against rmcp: {}", case.name);
-        let [ours, rmcp] = [OURS, RMCP].map(|index| medians[index].cpu_microseconds);
-        Verdict::ratio(what, ours, rmcp, Target::AtMost(1.0))
-    });
-    report::verdicts(&cpu.chain(results.against_fastest("")).collect::<Vec<_>>());
+    results.print("", &[CPU_RMCP, CPU_RMCP_BLOCKING, TIME_RMCP, TIME_FASTEST]);
     Ok(())
 }
 
 pub fn over_http(effort: Effort) -> Result<()> {
     let contenders = contenders("http")?;
-    let mut verdicts = Vec::new();
     for revision in [Revision::Stateless, Revision::Session] {
         let results = Results::of(effort.rounds(5), &contenders, |launch, load| {
             HttpServer::start(launch)?.measure(revision, load)
         })?;
-        let suffix = format!(", {}", revision.name());
-        results.print(&suffix);
-        verdicts.extend(results.against_fastest(&suffix));
+        results.print(&format!(", {}", revision.name()), &[CPU_RMCP, TIME_RMCP, TIME_FASTEST]);
     }
-    report::verdicts(&verdicts);
     Ok(())
 }
 
@@ -109,9 +141,10 @@ impl<'a> Results<'a> {
         Ok(Self { contenders, medians: CASES.iter().map(of_case).collect::<Result<_>>()? })
     }
 
-    fn print(&self, suffix: &str) {
+    fn print(&self, suffix: &str, ratios: &[Ratio]) {
         self.table(&format!("Server CPU, µs a call{suffix}"), 1, |it| it.cpu_microseconds);
         self.table(&format!("Calls a second{suffix}"), 0, |it| it.calls_per_second);
+        self.ratio_table(&format!("Cost of a call{suffix}"), ratios);
     }
 
     fn table(&self, title: &str, decimals: usize, figure: fn(&Sample) -> f64) {
@@ -122,12 +155,16 @@ impl<'a> Results<'a> {
         report::table(&headings, &rows.collect::<Vec<_>>());
     }
 
-    fn against_fastest(&self, suffix: &str) -> impl Iterator<Item = Verdict> {
-        CASES.iter().zip(&self.medians).map(move |(case, medians)| {
-            let fastest = medians[RMCP..].iter().map(|it| it.calls_per_second).fold(0.0, f64::max);
-            let what = format!("Calls a second against the fastest peer{suffix}: {}", case.name);
-            Verdict::ratio(what, medians[OURS].calls_per_second, fastest, Target::AtLeast(1.0))
-        })
+    fn ratio_table(&self, title: &str, ratios: &[Ratio]) {
+        let mut headings = vec![title];
+        headings.extend(ratios.iter().map(|ratio| ratio.heading));
+        let mut rows = Vec::new();
+        for (case, medians) in CASES.iter().zip(&self.medians) {
+            let mut row = vec![case.name.to_owned()];
+            row.extend(ratios.iter().map(|ratio| ratio.of(medians)));
+            rows.push(row);
+        }
+        report::table(&headings, &rows);
     }
 }
 
@@ -144,14 +181,13 @@ mod tests {
     }
 
     #[test]
-    fn we_are_held_against_the_fastest_peer_and_not_against_ourselves() {
-        let is_first = |speeds: [f64; 3]| {
+    fn fewer_calls_a_second_are_a_higher_ratio_and_we_are_not_our_own_peer() {
+        let ratios = |speeds: [f64; 3]| {
             let sample = |calls_per_second| Sample { calls_per_second, cpu_microseconds: 1.0 };
-            let results = Results { contenders: &[], medians: vec![speeds.map(sample).into()] };
-            results.against_fastest("").all(|verdict| verdict.is_met())
+            [TIME_RMCP, TIME_FASTEST].map(|ratio| ratio.of(&speeds.map(sample)))
         };
-        assert!(is_first([3.0, 1.0, 2.0]));
-        assert!(!is_first([2.0, 1.0, 3.0]));
-        assert!(!is_first([2.0, 3.0, 1.0]));
+        assert_eq!(ratios([4.0, 1.0, 2.0]), ["0.25x", "0.50x"]);
+        assert_eq!(ratios([2.0, 1.0, 3.0]), ["0.50x", "1.50x"]);
+        assert_eq!(ratios([2.0, 3.0, 1.0]), ["1.50x", "1.50x"]);
     }
 }

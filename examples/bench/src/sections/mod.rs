@@ -1,4 +1,4 @@
-//! The parts of the benchmark. Each prints its figures, and then its verdicts.
+//! The parts of the benchmark. Each prints its figures and their ratios.
 
 mod arguments;
 mod calls;

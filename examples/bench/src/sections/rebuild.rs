@@ -10,7 +10,7 @@ use serde_json::json;
 use crate::cargo::{self, Times};
 use crate::client::{Launch, Request, StdioServer};
 use crate::generated::{self, Style};
-use crate::report::{self, Target, Verdict};
+use crate::report;
 use crate::rounds::{Effort, interleave, median};
 
 const RMCP: &str = r#"rmcp = { version = "3.16", default-features = false, features = ["macros", "server", "transport-io"] }"#;
@@ -40,7 +40,9 @@ pub fn run(effort: Effort) -> Result<()> {
     let folder = prepare()?;
 
     let mut rows: Vec<_> = crates.iter().map(|it| vec![it.label.to_owned()]).collect();
-    let mut verdicts = Vec::new();
+    let labels =
+        ["100 functions against rmcp", "100 methods against rmcp", "1,000 functions against 100"];
+    let mut ratios = labels.map(|label| vec![label.to_owned()]);
     for verb in ["check", "build"] {
         // This builds the dependencies, and fills the incremental cache.
         for it in &crates {
@@ -60,20 +62,15 @@ pub fn run(effort: Effort) -> Result<()> {
             row.extend([wall, cpu].map(|seconds| report::number(seconds, 2)));
         }
         let [rmcp, functions, methods, thousand] = times;
-        for (what, ours, base, limit) in [
-            ("100 functions against rmcp", functions, rmcp, 1.0),
-            ("100 methods against rmcp", methods, rmcp, 1.0),
-            ("1,000 functions against 100", thousand, functions, 10.0),
-        ] {
-            let what = format!("`cargo {verb}`, {what}");
-            let target = Target::AtMost(limit);
-            verdicts.push(Verdict::ratio(format!("{what}: wall"), ours.wall, base.wall, target));
-            verdicts.push(Verdict::ratio(format!("{what}: CPU"), ours.cpu, base.cpu, target));
+        let pairs = [(functions, rmcp), (methods, rmcp), (thousand, functions)];
+        for (row, (ours, base)) in ratios.iter_mut().zip(pairs) {
+            row.extend([report::ratio(ours.wall, base.wall), report::ratio(ours.cpu, base.cpu)]);
         }
     }
     crates.iter().try_for_each(|it| it.verify(&folder))?;
-    report::table(&["Seconds", "check, wall", "check, CPU", "build, wall", "build, CPU"], &rows);
-    report::verdicts(&verdicts);
+    let headings = |title| [title, "check, wall", "check, CPU", "build, wall", "build, CPU"];
+    report::table(&headings("Seconds"), &rows);
+    report::table(&headings("Cost of a rebuild"), &ratios);
     Ok(())
 }
 

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 use serde_json::json;
 
 use crate::client::{Launch, Request, StdioServer};
-use crate::report::{self, Target, Verdict};
+use crate::report;
 use crate::rounds::{Effort, median};
 
 const CALLS: usize = 500;
@@ -24,7 +24,6 @@ pub fn run(_: Effort) -> Result<()> {
     ];
 
     let mut rows = Vec::new();
-    let mut verdicts = Vec::new();
     for (label, request, member) in cases {
         // A new server and no warm-up, as the first call is one that a user waits for too.
         let mut server = start()?;
@@ -38,13 +37,7 @@ pub fn run(_: Effort) -> Result<()> {
         }
         let slowest = times.iter().copied().fold(f64::NAN, f64::max);
         rows.push(report::row(label, [times[0], median(times), slowest], 2));
-        verdicts.push(Verdict::milliseconds(
-            format!("Slowest {label}"),
-            slowest,
-            Target::Under(20.0),
-        ));
     }
     report::table(&["ms a call", "first", "median", "slowest"], &rows);
-    report::verdicts(&verdicts);
     Ok(())
 }

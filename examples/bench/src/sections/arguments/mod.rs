@@ -12,7 +12,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use crate::client::{Launch, Load, Request, StdioServer};
-use crate::report::{self, Target, Verdict};
+use crate::report;
 use crate::rounds::{Effort, TURN, median, medians};
 use crate::servers::arguments::{Flat, Nested, tools};
 
@@ -67,7 +67,7 @@ pub fn run(effort: Effort) -> Result<()> {
     let listed = server.ask(&Request::list_tools())?;
     let checker = check_arguments(&tools());
     let mut rows = Vec::new();
-    let mut verdicts = Vec::new();
+    let mut ratios = Vec::new();
 
     for (index, shape) in SHAPES.iter().enumerate() {
         let &Shape { tool, labels, valid, with_serde, with_garde, .. } = shape;
@@ -100,15 +100,13 @@ pub fn run(effort: Effort) -> Result<()> {
         })?;
 
         let [ours, with_schema, with_garde, ..] = usual;
-        let ratios = [
-            ("Speed against jsonschema + serde", with_schema, ours, Target::AtLeast(5.0)),
-            ("Time against serde + garde", ours, with_garde, Target::AtMost(1.0)),
-            ("Time at ten times the size", large[0], ours, Target::AtMost(10.0)),
-            ("Server CPU at ten times the size", large_call, usual_call, Target::AtMost(10.0)),
-        ];
-        verdicts.extend(ratios.map(|(what, numerator, denominator, target)| {
-            Verdict::ratio(format!("{what}: {tool}"), numerator, denominator, target)
-        }));
+        ratios.push(vec![
+            tool.to_owned(),
+            report::ratio(ours, with_schema),
+            report::ratio(ours, with_garde),
+            report::ratio(large[0], ours),
+            report::ratio(large_call, usual_call),
+        ]);
     }
     let headings = [
         "ns a check",
@@ -119,7 +117,14 @@ pub fn run(effort: Effort) -> Result<()> {
         "only freeing the input",
     ];
     report::table(&headings, &rows);
-    report::verdicts(&verdicts);
+    let headings = [
+        "Cost of a check",
+        "time against jsonschema + serde",
+        "time against serde + garde",
+        "time at ten times the size",
+        "server CPU at ten times the size",
+    ];
+    report::table(&headings, &ratios);
     Ok(())
 }
 

@@ -12,13 +12,16 @@ use serde_json::Value;
 
 use self::mix::Kind;
 use crate::client::{Launch, Ledger, StdioServer};
-use crate::report::{self, Target, Verdict};
+use crate::report;
 use crate::rounds::{Effort, median};
 use crate::servers::faulty::MEMORY_CAP_MEBIBYTES;
 
 const IN_FLIGHT: usize = 64;
 const MEMORY_SAMPLES: u64 = 100;
 const TIME_LIMIT: Duration = Duration::from_secs(300);
+
+/// The most that memory in the last fifth of a run may be, as a multiple of that in the second.
+const MAX_GROWTH: f64 = 1.1;
 
 /// A cancel follows its call after up to this many others, so that it meets it at every stage.
 const MAX_CANCEL_DELAY: u64 = 100;
@@ -59,11 +62,11 @@ pub fn run(effort: Effort) -> Result<()> {
     let started = Instant::now();
     // The account is printed even if the server died, as that is when it is most wanted.
     let outcome = soak.drive(calls);
-    let mut verdicts = soak.report(started.elapsed(), effort);
+    soak.report(started.elapsed(), effort);
     outcome?;
-    verdicts.extend(pressure::run(effort)?);
-    ensure!(verdicts.iter().all(Verdict::is_met), "the soak missed a target");
-    Ok(())
+    let pressed = pressure::run(effort);
+    soak.check(effort)?;
+    pressed
 }
 
 impl Soak<'_> {
@@ -130,7 +133,7 @@ impl Soak<'_> {
         Ok(true)
     }
 
-    fn report(&self, time: Duration, effort: Effort) -> Vec<Verdict> {
+    fn report(&self, time: Duration, effort: Effort) {
         let rows = self.kinds.iter().enumerate().map(|(index, kind)| {
             let sent = self.sent.iter().filter(|&&it| it == index).count();
             report::row(kind.name, [sent as f64, self.replies[index] as f64], 0)
@@ -147,18 +150,35 @@ impl Soak<'_> {
             &[report::row("Resident memory, MiB", fifths.into_iter().chain([highest]), 1)],
         );
 
-        let none = Target::AtMost(0.0);
-        let mut verdicts = vec![
-            Verdict::count("Calls without a reply, not cancelled", self.ledger.owed() as u64, none),
-            Verdict::count("Second replies, and replies to no call", self.ledger.surplus(), none),
-            Verdict::count("Replies of the wrong kind", self.wrong, none),
-        ];
+        let mut results = Vec::new();
+        for (label, count) in self.faults() {
+            results.push((label, report::number(count as f64, 0)));
+        }
+        if effort == Effort::Full {
+            let (early, late) = early_and_late(&self.memory);
+            results.push(("Memory, last fifth against the second", report::ratio(late, early)));
+        }
+        report::results(&results);
+    }
+
+    /// The counts that must be zero.
+    fn faults(&self) -> [(&'static str, u64); 3] {
+        [
+            ("Calls without a reply, not cancelled", self.ledger.owed() as u64),
+            ("Second replies, and replies to no call", self.ledger.surplus()),
+            ("Replies of the wrong kind", self.wrong),
+        ]
+    }
+
+    fn check(&self, effort: Effort) -> Result<()> {
+        for (label, count) in self.faults() {
+            ensure!(count == 0, "{label}: {count}, and there must be none");
+        }
         // A quick run is all warm-up.
         if effort == Effort::Full {
-            verdicts.push(flatness(&self.memory));
+            check_flat(&self.memory)?;
         }
-        report::verdicts(&verdicts);
-        verdicts
+        Ok(())
     }
 }
 
@@ -168,9 +188,16 @@ fn fifths(samples: &[f64]) -> [f64; 5] {
 }
 
 /// The first fifth is the warm-up, in which threads start and buffers grow.
-fn flatness(memory: &[f64]) -> Verdict {
+fn early_and_late(memory: &[f64]) -> (f64, f64) {
     let [_, early, .., late] = fifths(memory);
-    Verdict::ratio("Memory, last fifth against the second", late, early, Target::AtMost(1.1))
+    (early, late)
+}
+
+fn check_flat(memory: &[f64]) -> Result<()> {
+    let (early, late) = early_and_late(memory);
+    let is_flat = late > 0.0 && late <= early * MAX_GROWTH;
+    ensure!(is_flat, "memory went from {early:.2} to {late:.2} MiB; the limit is {MAX_GROWTH}x");
+    Ok(())
 }
 
 #[cfg(test)]
@@ -178,7 +205,7 @@ mod tests {
     use super::*;
 
     fn is_flat(mebibytes: impl Fn(f64) -> f64) -> bool {
-        flatness(&(0..100).map(|sample| mebibytes(sample.into())).collect::<Vec<_>>()).is_met()
+        check_flat(&(0..100).map(|sample| mebibytes(sample.into())).collect::<Vec<_>>()).is_ok()
     }
 
     #[test]
@@ -189,6 +216,6 @@ mod tests {
 
     #[test]
     fn no_samples_are_not_flat() {
-        assert!(!flatness(&[]).is_met());
+        assert!(check_flat(&[]).is_err());
     }
 }

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::{Reply, TIME_LIMIT};
 use crate::client::{Connection, HttpServer, Launch, Ledger, Request, Revision, StdioServer};
-use crate::report::{self, Target, Verdict};
+use crate::report;
 use crate::rounds::Effort;
 use crate::sections::calls::find_rules;
 use crate::servers::faulty::MEMORY_CAP_MEBIBYTES;
@@ -39,7 +39,7 @@ struct Account {
     peak_mebibytes: f64,
 }
 
-pub fn run(effort: Effort) -> Result<Vec<Verdict>> {
+pub fn run(effort: Effort) -> Result<()> {
     let scale = if effort == Effort::Full { 10 } else { 1 };
     let arguments = json!({"prefix": vec![json!({"a": 1}); WIDE_ITEMS], "min_score": 1});
     let wide = Call { request: Request::call("find_rules", arguments), data: None };
@@ -63,7 +63,8 @@ pub fn run(effort: Effort) -> Result<Vec<Verdict>> {
         note(name, reading_late(&valid, revision, scale.div_ceil(3)))?;
     }
     note("abandons its sessions".into(), abandoning(&valid, 300 * scale))?;
-    Ok(report(&accounts))
+    report(&accounts);
+    check(&accounts)
 }
 
 fn launch(transport: &str) -> Result<Launch> {
@@ -171,20 +172,21 @@ impl Account {
     }
 }
 
-fn report(accounts: &[(String, Account)]) -> Vec<Verdict> {
+fn report(accounts: &[(String, Account)]) {
     let rows = accounts.iter().map(|(name, account)| {
         let counts = [account.sent, account.answered, account.refused].map(|count| count as f64);
         report::row(name, counts.into_iter().chain([account.peak_mebibytes]), 0)
     });
     let title = format!("Client, under a cap of {MEMORY_CAP_MEBIBYTES} MiB");
     report::table(&[&title, "calls", "answered", "refused", "peak MiB"], &Vec::from_iter(rows));
+}
 
-    let lost =
-        accounts.iter().map(|(_, account)| account.sent - account.answered - account.refused);
-    let what = "Calls neither answered nor refused";
-    let verdicts = vec![Verdict::count(what, lost.sum(), Target::AtMost(0.0))];
-    report::verdicts(&verdicts);
-    verdicts
+fn check(accounts: &[(String, Account)]) -> Result<()> {
+    for (name, account) in accounts {
+        let lost = account.sent - account.answered - account.refused;
+        ensure!(lost == 0, "{name}: {lost} calls were neither answered nor refused");
+    }
+    Ok(())
 }
 
 #[cfg(test)]
@@ -197,6 +199,13 @@ mod tests {
         let mut account = Account::default();
         account.count(&call, json!({"id": 0, "result": result}).to_string().as_bytes()).unwrap();
         (account.answered, account.refused)
+    }
+
+    #[test]
+    fn a_call_that_is_neither_answered_nor_refused_is_an_error() {
+        let account = |sent| Account { sent, answered: 2, refused: 1, peak_mebibytes: 0.0 };
+        assert!(check(&[("a".into(), account(3))]).is_ok());
+        assert!(check(&[("a".into(), account(3)), ("b".into(), account(4))]).is_err());
     }
 
     #[test]

@@ -95,9 +95,8 @@ impl Counter {
     }
 }
 
-/// What the twin lacks has no ratio.
 fn row(label: &str, ours: usize, twin: usize) -> Vec<String> {
     let mut row = report::row(label, [ours as f64, twin as f64], 0);
-    row.push(if twin == 0 { "–".into() } else { report::ratio(ours as f64, twin as f64) });
+    row.push(report::ratio(ours as f64, twin as f64));
     row
 }
