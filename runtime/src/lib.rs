@@ -4,6 +4,8 @@
 //! declared its effect, its bounds, what happens when it runs long, and how large its reply may
 //! be. That one declaration gives the schema and the description, and a [`Server`] enforces it.
 //!
+//! Start with the [tutorial](guide::tutorial). The [guide] has the whole manual.
+//!
 //! ```no_run
 //! use failure_first::prelude::*;
 //!
@@ -34,8 +36,11 @@
 //! | declare tools | [`failure_first_tool`], [`toolbox`], [`tools!`], [`macro@ToolInput`] |
 //! | fail | [`Failure`], [`macro@ToolFailure`], [`OrRejected`] |
 //! | return data | `Vec`, [`Page`], [`Lazy`], `String`, [`Text`], [`Json`], [`Batch`], [`Media`], [`Link`] |
-//! | stop, report progress, spawn, run programs, page at the source | [`Context`], [`Window`] |
+//! | fetch only the page that is asked for | [`Window`] |
+//! | read [request headers](guide::context#request-headers), stop, report progress, run programs | [`Context`] |
 //! | serve | [`Server`], [`Handle`], [`Limits`], [`TaskStore`], [`Caller`], [`Access`] |
+//! | tell the model about the server as a whole | [`Server::with_instructions`] |
+//! | call a server from a test | [the test client](guide::test_client) |
 //! | watch calls | [`Server::with_observer`], [`CallRecord`] |
 //!
 //! # Features
@@ -82,8 +87,8 @@ pub mod testing;
 #[path = "private.rs"]
 pub mod __private;
 
-#[cfg(doctest)]
-mod docs;
+#[cfg(doc)]
+pub mod guide;
 
 pub use call::{Access, Batch, Context, Lazy, ToolInfo, ToolSet};
 pub use contract::{Code, Effect, Failure, Limits, OrRejected, ToolFailure, ToolLimits, Window};

@@ -23,7 +23,7 @@ const CRATES: &[(&str, &str)] =
     &[("tokio", "work"), ("tokio_util", "work"), ("rmcp", "mcp"), ("axum", "mcp"), ("http", "mcp")];
 
 /// The files above all layers, which only gather what the layers export.
-const FRONT: &[&str] = &["lib.rs", "private.rs", "docs.rs"];
+const FRONT: &[&str] = &["lib.rs", "private.rs", "guide/mod.rs"];
 
 /// The first name of a path, as far as layers care.
 #[derive(Debug, PartialEq)]
