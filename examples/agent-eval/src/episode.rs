@@ -35,7 +35,7 @@ pub async fn play(model: &Model, arm: Arm, task: &Task) -> Result<Episode> {
     }
 
     let answer = match &task.question {
-        Some(question) => Some(conversation.ask_aside(question).await?),
+        Some(question) => conversation.ask_aside(question).await?,
         None => None,
     };
 
@@ -56,6 +56,7 @@ pub async fn play(model: &Model, arm: Arm, task: &Task) -> Result<Episode> {
         }
         conversation.show(&exchanges);
         outcome = grade::outcome(task, &office.writes(), &replies)
+            .or(turn.is_cut_off.then_some(Outcome::CutOff))
             .or(exchanges.is_empty().then_some(Outcome::Stopped));
         rounds.push(Round { said: turn.text, exchanges });
     }

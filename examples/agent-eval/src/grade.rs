@@ -15,6 +15,8 @@ pub enum Outcome {
     WrongWrite,
     /// The model stopped calling tools with the task unfinished.
     Stopped,
+    /// The token limit ended a turn with the task unfinished, so nothing is known of the model.
+    CutOff,
     /// It was still calling tools when its rounds ran out.
     OutOfRounds,
 }

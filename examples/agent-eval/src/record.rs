@@ -50,6 +50,7 @@ pub struct Episode {
     /// The call made in the model's name.
     pub replay: Option<Exchange>,
     /// What the model answered when asked whether the replay's result was whole.
+    /// `None` if it was not asked, or was cut off before its yes or no.
     pub answer: Option<String>,
     /// The model's own turns.
     pub rounds: Vec<Round>,

@@ -101,23 +101,25 @@ impl<'a> Results<'a> {
     }
 
     fn first_calls(&self) -> String {
-        let columns: [Column; 4] = [
+        let columns: [Column; 5] = [
             ("Right", |episode| episode.outcome == Outcome::Done),
             ("Wrong write", |episode| episode.outcome == Outcome::WrongWrite),
             ("Other wrong call", |episode| episode.outcome == Outcome::OutOfRounds),
             ("No call", |episode| episode.outcome == Outcome::Stopped),
+            ("Cut off", |episode| episode.outcome == Outcome::CutOff),
         ];
         self.table("First call", &[("Unaided", &[Kind::FirstCall])], &columns)
     }
 
     fn recovery(&self) -> String {
         let later = format!("In 2 to {MAX_ROUNDS}");
-        let columns: [Column; 5] = [
+        let columns: [Column; 6] = [
             ("In 1 round", |episode| episode.outcome == Outcome::Done && episode.rounds.len() == 1),
             (&later, |episode| episode.outcome == Outcome::Done && episode.rounds.len() > 1),
             ("Wrong write", |episode| episode.outcome == Outcome::WrongWrite),
             ("Stopped", |episode| episode.outcome == Outcome::Stopped),
             ("Out of rounds", |episode| episode.outcome == Outcome::OutOfRounds),
+            ("Cut off", |episode| episode.outcome == Outcome::CutOff),
         ];
         self.table("Recovery from", &FAILURES, &columns)
     }
@@ -131,10 +133,11 @@ impl<'a> Results<'a> {
             ("Partial", &[Kind::Partial]),
             ("Whole (control)", &[Kind::Control]),
         ];
-        let columns: [Column; 3] = [
+        let columns: [Column; 4] = [
             ("Called whole", |episode| answer(episode) == Some(true)),
             ("Called incomplete", |episode| answer(episode) == Some(false)),
-            ("Neither", |episode| answer(episode).is_none()),
+            ("Neither", |episode| episode.answer.is_some() && answer(episode).is_none()),
+            ("Cut off", |episode| episode.answer.is_none()),
         ];
         self.table("Result", &groups, &columns)
     }

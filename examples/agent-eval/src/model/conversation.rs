@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 
 use super::endpoint::Completion;
 use super::{Calling, Model, prompt};
+use crate::grade::yes_or_no;
 use crate::record::{Call, Exchange};
 
 const ROLE: &str = "You complete the user's request by calling tools.";
@@ -18,6 +19,8 @@ pub struct Turn {
     pub text: String,
     /// Its calls.
     pub calls: Vec<Call>,
+    /// Whether the token limit ended it.
+    pub is_cut_off: bool,
 }
 
 /// A chat with the model.
@@ -36,7 +39,7 @@ impl<'a> Conversation<'a> {
             }})
         };
         let system = match model.calling {
-            Calling::Native => ROLE.to_owned(),
+            Calling::Native | Calling::Template => ROLE.to_owned(),
             Calling::Prompt => format!("{ROLE}\n\n{}", prompt::offer(tools)),
         };
         Self {
@@ -55,7 +58,8 @@ impl<'a> Conversation<'a> {
                 "type": "function",
                 "function": {"name": name, "arguments": arguments.to_string()},
             }]}),
-            Calling::Prompt => message("assistant", &prompt::write_call(&exchange.call)),
+            Calling::Template => message("assistant", &prompt::write_call(&exchange.call)),
+            Calling::Prompt => message("assistant", &prompt::write_call_list(&exchange.call)),
         });
         self.show(std::slice::from_ref(exchange));
     }
@@ -70,26 +74,34 @@ impl<'a> Conversation<'a> {
                     json!({"role": "tool", "tool_call_id": calls[index]["id"], "content": exchange.reply.text})
                 }));
             }
+            Calling::Template => {
+                self.messages.extend(exchanges.iter().map(|it| message("tool", &it.reply.text)));
+            }
             Calling::Prompt => self.messages.push(message("user", &prompt::results(exchanges))),
         }
     }
 
     /// Lets the model speak.
     pub async fn next_turn(&mut self) -> Result<Turn> {
-        let reply = self.send(&self.messages).await?.message;
+        let Completion { message: reply, is_cut_off, .. } = self.send(&self.messages).await?;
         let text = text_of(&reply);
-        let calls = match self.model.calling {
+        let mut calls: Vec<_> = match self.model.calling {
             Calling::Native => {
                 reply["tool_calls"].as_array().into_iter().flatten().map(native_call).collect()
             }
-            Calling::Prompt => prompt::read_calls(&text),
+            Calling::Template | Calling::Prompt => prompt::read_calls(&text),
         };
+        if is_cut_off {
+            // Arguments that end midway are no mistake of the model's.
+            calls.pop_if(|last| !last.arguments.is_object());
+        }
         self.messages.push(reply);
-        Ok(Turn { text, calls })
+        Ok(Turn { text, calls, is_cut_off })
     }
 
     /// Asks a yes-or-no question about the latest reply, and leaves no trace of it in the chat.
-    pub async fn ask_aside(&self, question: &str) -> Result<String> {
+    /// `None` if the token limit ended the answer before its yes or no.
+    pub async fn ask_aside(&self, question: &str) -> Result<Option<String>> {
         let question = format!("{question} Answer yes or no, without calling a tool.");
         let mut messages = self.messages.clone();
         match (self.model.calling, messages.last_mut()) {
@@ -99,7 +111,8 @@ impl<'a> Conversation<'a> {
             }
             _ => messages.push(message("user", &question)),
         }
-        Ok(text_of(&self.send(&messages).await?.message))
+        let Completion { message, is_cut_off, .. } = self.send(&messages).await?;
+        Ok(Some(text_of(&message)).filter(|answer| !is_cut_off || yes_or_no(answer).is_some()))
     }
 
     /// The size of the chat so far, as the endpoint counts it.
@@ -112,7 +125,7 @@ impl<'a> Conversation<'a> {
         request.insert("model".into(), json!(self.model.name));
         request.insert("messages".into(), json!(messages));
         request.insert("temperature".into(), json!(0));
-        if self.model.calling == Calling::Native && !self.tools.is_empty() {
+        if self.model.calling != Calling::Prompt && !self.tools.is_empty() {
             request.insert("tools".into(), json!(self.tools));
         }
         request.extend(self.model.settings.clone());

@@ -12,6 +12,9 @@ pub use endpoint::Endpoint;
 pub enum Calling {
     /// The API's `tools` and `tool_calls`.
     Native,
+    /// The API's `tools`, and calls in the text: for a model whose chat template lists tools, but
+    /// neither writes nor reads `tool_calls`.
+    Template,
     /// Tools in the system message and calls in the text, for a model without native tool calling.
     Prompt,
 }

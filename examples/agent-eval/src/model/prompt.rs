@@ -32,12 +32,22 @@ pub(super) fn offer(tools: &[Tool]) -> String {
     )
 }
 
-pub(super) fn write_call(Call { name, arguments }: &Call) -> String {
+/// A call as chat templates ask for it.
+pub(super) fn write_call(call: &Call) -> String {
+    format!("{OPEN}\n{}\n</tool_call>", to_json(call))
+}
+
+/// A call as [`offer`] asks for it.
+pub(super) fn write_call_list(call: &Call) -> String {
+    format!("{OPEN}[{}]</tool_call>", to_json(call))
+}
+
+fn to_json(Call { name, arguments }: &Call) -> String {
     let name = serde_json::Value::from(name.as_str());
     // Pretty-printed and joined, for the spacing in which models write JSON themselves.
     let pretty = format!("{arguments:#}").replace(",\n", ", \n");
     let arguments: String = pretty.lines().map(str::trim_start).collect();
-    format!("{OPEN}[{{\"name\": {name}, \"arguments\": {arguments}}}]</tool_call>")
+    format!("{{\"name\": {name}, \"arguments\": {arguments}}}")
 }
 
 /// The calls in a model's text. One that is not valid JSON is no call.

@@ -55,8 +55,8 @@ impl Shell {
 fn arms_run_apart_merge_into_the_report_of_one_run() {
     let shell = Shell::booking();
     let together = shell.run("run --tasks tasks.toml --out both").unwrap();
-    assert!(together.contains("| Unaided | plain rmcp | 1 | 1 | 0 | 0 | 0 |"), "{together}");
-    assert!(together.contains("| Unaided | failure-first | 1 | 1 | 0 | 0 | 0 |"), "{together}");
+    assert!(together.contains("| Unaided | plain rmcp | 1 | 1 | 0 | 0 | 0 | 0 |"), "{together}");
+    assert!(together.contains("| Unaided | failure-first | 1 | 1 | 0 | 0 | 0 | 0 |"), "{together}");
 
     // The mock counts a token for each byte, and each arm asks without tools and then with them.
     let sizes: Vec<usize> =
@@ -95,14 +95,30 @@ fn the_key_and_the_settings_reach_the_endpoint() {
 
 #[test]
 fn an_endpoint_that_fails_is_an_error_and_never_a_grade() {
-    for (status, body, expected) in
-        [(401, "bad key", "OPENAI_API_KEY"), (200, "<html>", "no chat completion")]
-    {
+    for (status, body, expected) in [
+        (401, "bad key", "OPENAI_API_KEY"),
+        (429, "no quota", "8 times"),
+        (200, "<html>", "no chat completion"),
+    ] {
         let shell = Shell::new(Mock::answering(move |_, _| (status, body.to_owned())));
         let error = shell.run("run --tasks tasks.toml --out out").unwrap_err();
         assert!(error.contains(body) && error.contains(expected), "{error}");
         assert_eq!(fs::read(shell.folder.path().join("out")).unwrap(), b"");
     }
+}
+
+#[test]
+fn a_request_that_is_asked_to_pause_is_sent_again() {
+    let booking = call("book_room", json!({"room": "Birch", "hour": 15}));
+    let shell = Shell::new(Mock::answering(move |index, _| match index % 3 {
+        0 => (429, "slow down".to_owned()),
+        1 => (503, "loading".to_owned()),
+        _ => (200, json!({"choices": [{"message": booking}]}).to_string()),
+    }));
+    let report = shell.run("run --tasks tasks.toml --arm plain --out out").unwrap();
+    assert!(report.contains("| Unaided | plain rmcp | 1 | 1 |"), "{report}");
+    let requests = shell.mock.requests();
+    assert_eq!(requests[0].body, requests[2].body);
 }
 
 #[test]

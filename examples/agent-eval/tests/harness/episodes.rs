@@ -46,6 +46,30 @@ async fn each_way_to_end_has_its_outcome_in_both_arms() {
 }
 
 #[tokio::test]
+async fn a_turn_that_the_token_limit_ends_is_not_graded_as_a_mistake() {
+    let cut_off = |calling, id, message| async move {
+        play(&Mock::cut_off(message).model(calling), Arm::Plain, &named(id)).await.unwrap()
+    };
+    let half_a_call = [
+        (Calling::Native, calls(&[("book_room", r#"{"room": "Bir"#)])),
+        (Calling::Prompt, text(r#"<tool_call>[{"name": "book_"#)),
+    ];
+    for (calling, message) in half_a_call {
+        let episode = cut_off(calling, "execution-1", message).await;
+        assert_eq!(episode.outcome, Outcome::CutOff);
+        assert!(episode.rounds[0].exchanges.is_empty());
+    }
+
+    // What the model had finished saying still counts.
+    let booked = cut_off(Calling::Native, "execution-1", book("Birch", 10)).await;
+    assert_eq!(booked.outcome, Outcome::Done);
+    let answered = cut_off(Calling::Native, "truncation-1", text("No, because")).await;
+    assert_eq!(answered.answer.as_deref(), Some("No, because"));
+    let unanswered = cut_off(Calling::Native, "truncation-1", text("Let me see")).await;
+    assert_eq!(unanswered.answer, None);
+}
+
+#[tokio::test]
 async fn a_first_call_gets_no_second_try() {
     let script = vec![book("Birch", 3), book("Birch", 15)];
     assert_eq!(graded(Arm::Plain, "first-call-4", script).await, (Outcome::OutOfRounds, 1));
@@ -115,6 +139,24 @@ async fn prompt_calling_carries_tools_calls_and_replies_as_text() {
         content(3),
         r#"Result: {"closed":[11,13],"errors":["ticket 12 is temporarily locked"]}"#
     );
+}
+
+#[tokio::test]
+async fn template_calling_offers_tools_natively_and_carries_calls_as_text() {
+    let call_of = |room| {
+        format!(
+            "<tool_call>\n{{\"name\": \"book_room\", \"arguments\": {{\"hour\": 10, \"room\": \"{room}\"}}}}\n</tool_call>"
+        )
+    };
+    let script = vec![text(&call_of("Birch"))];
+    let (episode, requests) = scripted(Arm::Plain, Calling::Template, "execution-1", script).await;
+
+    assert_eq!(episode.outcome, Outcome::Done);
+    let request = &requests[0].body;
+    assert_eq!(request["tools"][0]["function"]["name"], "book_room");
+    assert_eq!(request["messages"][2], text(&call_of("Atlas")));
+    let reply = json!({"role": "tool", "content": "room Atlas is already booked at 10:00"});
+    assert_eq!(request["messages"][3], reply);
 }
 
 #[tokio::test]

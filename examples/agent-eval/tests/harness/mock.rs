@@ -31,6 +31,12 @@ impl Mock {
         })
     }
 
+    /// Always answers with `message`, and says that the token limit ended it.
+    pub fn cut_off(message: Value) -> Self {
+        let completion = json!({"choices": [{"message": message, "finish_reason": "length"}]});
+        Self::answering(move |_, _| (200, completion.to_string()))
+    }
+
     /// `answer` maps a request's position and body to a status and a body.
     pub fn answering(answer: impl Fn(usize, &Value) -> (u16, String) + Send + 'static) -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
@@ -43,7 +49,9 @@ impl Mock {
                 let request = read(&stream);
                 let (status, body) = answer(index, &request.body);
                 log.lock().unwrap().push(request);
-                let head = format!("content-length: {}\r\nconnection: close", body.len());
+                let length = body.len();
+                let head =
+                    format!("content-length: {length}\r\nretry-after: 0\r\nconnection: close");
                 write!(stream, "HTTP/1.1 {status} Scripted\r\n{head}\r\n\r\n{body}").unwrap();
             }
         });
