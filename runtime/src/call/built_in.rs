@@ -20,23 +20,23 @@ use crate::output::{self, Data, JsonText, Ran, Reply, Returned, ReturnedKind, Su
 use crate::work::{Caller, Client, List};
 
 /// How many tools the reply of `enable_tools` names.
-pub(super) const MAX_NAMED: usize = 100;
+const MAX_NAMED: usize = 100;
 
 struct Tools;
 
 #[toolbox(crate = crate)]
 impl Tools {
-    /// Gives the progress of a task, or its result once it has ended. Use it after a reply with a task_id.
+    /// Gives a task's progress or result.
     #[failure_first_tool(
         effect(read_only, closed_world),
         timeout(cancel, after = "45s"),
         truncate(max_bytes = 1_000)
     )]
     async fn task_status(
-        /// The task_id of an earlier reply.
+        /// From a reply.
         #[bounds(min_len = 1, max_len = 100)]
         task_id: String,
-        /// How long to wait for the task to end.
+        /// For its end.
         #[bounds(min = 0, max = 45)]
         wait_seconds: Option<f64>,
         call: BuiltInCall,
@@ -47,14 +47,14 @@ impl Tools {
         Ok(call.dispatcher.catalog.relayed().fit(reply))
     }
 
-    /// Stops a task, and says how it ended.
+    /// Stops a task.
     #[failure_first_tool(
         effect(destructive, idempotent, closed_world),
         timeout(cancel, after = "3s"),
         truncate(max_bytes = 1_000)
     )]
     async fn task_cancel(
-        /// The task_id of an earlier reply.
+        /// From a reply.
         #[bounds(min_len = 1, max_len = 100)]
         task_id: String,
         call: BuiltInCall,
@@ -65,20 +65,20 @@ impl Tools {
         Ok(call.dispatcher.catalog.relayed().fit(reply))
     }
 
-    /// Reads or searches the whole of a result that was cut, without running its tool again. Use it after a reply with a result_id.
+    /// Reads or searches a result that was cut.
     #[failure_first_tool(
         effect(read_only, closed_world),
         timeout(cancel, after = "20s"),
         truncate(max_bytes = MAX_PAGE_BYTES)
     )]
     async fn read_result(
-        /// The result_id of an earlier reply.
+        /// From a reply.
         #[bounds(min_len = 1, max_len = 100)]
         result_id: String,
-        /// The byte at which to start reading or searching.
+        /// Bytes to skip.
         #[bounds(min = 0, max = 1_000_000_000_000, default = 0)]
         offset: u64,
-        /// Exact text to look for. The reply then has each place that contains it, with its offset.
+        /// Exact text to look for.
         #[bounds(min_len = 1, max_len = 500)]
         find: Option<String>,
         call: BuiltInCall,
@@ -207,13 +207,14 @@ pub(super) async fn run(
         client: call.client.clone(),
         time_limit: tool.contract.time_limit(),
     };
+    let sent = tool.sent_call(&arguments, &dispatcher.argument_rules);
     let accepted = tool.check(arguments, &dispatcher.argument_rules, &context, false)?;
     _ = call.repaired.set(accepted.findings.repaired_paths);
     match accepted.decoded.future.await {
         Returned(ReturnedKind::Relayed(reply)) => Ok(reply),
         // A model would take "The tool did not run" to be about the work that it asked after.
         Returned(ReturnedKind::Failed(failure)) if tool.built_in != Some(BuiltIn::EnableTools) => {
-            Ok(Reply::error(failure, Ran::Unknown))
+            Ok(Reply::error_of(&sent, failure, Ran::Unknown))
         }
         Returned(ReturnedKind::Failed(failure)) => Err(failure),
         Returned(_) => Err(Failure::internal("a built-in tool returned no reply")),

@@ -14,13 +14,13 @@ use super::tool::RegisteredTool;
 use super::{Access, Context, ListedTool, ToolInfo, built_in, wording};
 use crate::contract::{Effect, Failure};
 use crate::input::{Accepted, CheckedValue, Rules, nearest};
-use crate::output::{Adjustments, ReplyContext, Secrets};
+use crate::output::{Adjustments, Ran, Reply, ReplyContext, Secrets, SentCall};
 use crate::tasks::{
     Answer, Job, Record, ResultRecord, TaskStore, Tasks, unknown_result, unknown_task,
 };
 use crate::work::{
     Body, CallIdentity, Caller, Changes, Client, Executor, MaxRunning, Question, Running, Shutdown,
-    Work,
+    Work, redact_failure,
 };
 
 /// Lists and calls tools. It is all of a server that does not depend on the protocol.
@@ -128,13 +128,16 @@ impl Dispatcher {
             client: &*call.client,
             identity: may_join(call, &tool)
                 .then(|| CallIdentity::new(&call.caller, call.tool, &values)),
-            adjustments: &reply_context.adjustments,
+            reply_context: &reply_context,
             spent,
             share: self.max_running.per_caller.share(self.tasks.capacity(), 1),
             has_task_tools,
             shutdown: &self.shutdown,
         };
-        Ok(self.tasks.run(&job, admit_and_start).await?)
+        Ok(self.tasks.run(&job, admit_and_start).await.unwrap_or_else(|failure| {
+            let failure = redact_failure(failure, call.tool, &Secrets::default());
+            Answer::Reply(Reply::error_of(&reply_context.sent, failure, Ran::No))
+        }))
     }
 
     /// Why a call does not run whose arguments a transport has refused. Find and allow come first.
@@ -198,6 +201,7 @@ impl Dispatcher {
         let work = Arc::new(Work::new(tool.name.clone(), call.caller.clone(), call.client.clone()));
         let context = Context::new(work.clone());
         let keeps_values = permission == Permission::NeedsConfirmation || may_join(call, tool);
+        let mut sent = tool.sent_call(&arguments, &self.argument_rules);
         let mut spent = Duration::ZERO;
         let Accepted { decoded: body, window, findings } = if tool.checking.is_quick(&arguments) {
             tool.check(arguments, &self.argument_rules, &context, keeps_values)?
@@ -221,9 +225,13 @@ impl Dispatcher {
             ReplyContext::max_bytes_of(tool.contract),
         );
         _ = call.repaired.set(findings.repaired_paths);
+        // With an argument added, it could have that one twice.
+        if findings.has_moved_keys {
+            sent = SentCall::without_arguments(tool.name.clone());
+        }
         let secrets = Secrets::new(findings.secrets);
         let reply_context =
-            Arc::new(ReplyContext::new(tool.contract, window, secrets, adjustments));
+            Arc::new(ReplyContext::new(tool.contract, sent, window, secrets, adjustments));
         Ok(Checked { work, body, reply_context, values: findings.values, spent })
     }
 

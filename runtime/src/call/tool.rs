@@ -13,7 +13,7 @@ use super::checking::Checking;
 use super::tool_set::Member;
 use crate::contract::{Contract, Failure};
 use crate::input::{Accepted, Arguments, Parameters, Rules, parameter_problems};
-use crate::output::Returned;
+use crate::output::{Returned, SentCall};
 use crate::schema::{BoundKeywords, Listing, tool_description};
 use crate::work::{Body, Limiter, panics};
 
@@ -146,6 +146,16 @@ impl RegisteredTool {
     ) -> Result<Accepted<Body>, Failure> {
         panics::catch_in_check(self.parameters.has_secrets, || {
             self.parameters.check(arguments, rules, context, keeps_values, &*self.adapter)
+        })
+    }
+
+    /// A call with `arguments`, as far as a reply may repeat it.
+    pub(super) fn sent_call(&self, arguments: &Value, rules: &Rules) -> SentCall {
+        if self.parameters.has_secrets {
+            return SentCall::without_arguments(self.name.clone());
+        }
+        SentCall::new(self.name.clone(), arguments, |key| {
+            rules.ignored_keys.iter().any(|ignored| ignored == key) && !self.contract.declares(key)
         })
     }
 

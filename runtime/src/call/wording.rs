@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::built_in::{BuiltIn, MAX_NAMED};
+use super::built_in::BuiltIn;
 use super::catalog::GroupOffer;
 use crate::contract::text::{SECRET, and_more, duration, one_line, sentence};
 use crate::contract::{Code, Contract, Failure};
@@ -22,26 +22,17 @@ pub(super) fn built_in_description(
     let doc = contract.doc.trim();
     let after = duration(contract.time_limit());
     let max_bytes = contract.max_bytes;
-    let task_result = format!(
-        "Replies with at most {} bytes; if complete is false, see its notice.",
-        max_bytes.max(relayed_bytes),
-    );
-    let mut text = match tool {
-        BuiltIn::TaskStatus => format!(
-            "{doc} Times out after wait_seconds, at most {after}, and the work continues. {task_result}"
-        ),
-        BuiltIn::TaskCancel => {
-            format!("{doc} Times out after {after} if the work continues. {task_result}")
+    let (bytes, fate) = match tool {
+        BuiltIn::TaskStatus => {
+            (max_bytes.max(relayed_bytes), format!("Waits up to {after}; the work continues."))
         }
-        BuiltIn::ReadResult => format!(
-            "{doc} Replies with at most {relayed_bytes} bytes; if complete is false, the notice gives the next offset. A search stops within {after}."
-        ),
-        BuiltIn::EnableTools => format!(
-            "{doc} Replies with at most {MAX_NAMED} items and {max_bytes} bytes. Times out after {after}, and the work is cancelled."
-        ),
+        BuiltIn::TaskCancel => (max_bytes.max(relayed_bytes), format!("Waits up to {after}.")),
+        BuiltIn::ReadResult => (relayed_bytes, format!("Stops after {after}.")),
+        BuiltIn::EnableTools => (max_bytes, format!("Stops after {after}.")),
     };
+    let mut text = format!("{doc} Returns up to {bytes} bytes. {fate}");
     if !groups.is_empty() {
-        text.push_str(" The groups:");
+        text.push_str("\nThe groups:");
         text.extend(
             groups.iter().map(|group| format!("\n{}: {}", group.name, sentence(&group.purpose))),
         );
@@ -62,10 +53,12 @@ pub(super) fn read_only_server() -> Failure {
 }
 
 pub(super) fn group_disabled(group: &str) -> Failure {
-    Failure::rejected(
+    let mut failure = Failure::rejected(
         format!("this tool is in the group '{group}', which is not enabled"),
         format!("Call enable_tools with group \"{group}\", then retry."),
-    )
+    );
+    failure.inner.disabled_group = Some(group.to_owned());
+    failure
 }
 
 pub(super) fn unknown_group(groups: &[GroupOffer]) -> Failure {

@@ -78,6 +78,11 @@ impl Bounds {
         self.contains(Number::Int(count as i128))
     }
 
+    /// Whether they are those of a paging offset, whose maximum is only the edge of JSON's integers.
+    pub(crate) fn is_any_offset(&self) -> bool {
+        matches!((self.min, self.max), (Some(Number::Int(0)), Some(Number::Int(max))) if max == super::MAX_OFFSET.into())
+    }
+
     /// The fewest characters, items or bytes that are allowed.
     #[inline]
     pub fn min_count(&self) -> usize {

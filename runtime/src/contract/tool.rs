@@ -208,6 +208,11 @@ impl Contract {
         self.takes_window() && !matches!(self.paging(), Paging::None)
     }
 
+    /// Whether it gets the parameter `limit`. A list that does not page may have one of its own.
+    pub(crate) fn adds_limit(&self) -> bool {
+        self.output.is_list() && (self.paging() != Paging::None || !self.declares("limit"))
+    }
+
     pub const fn takes_window(&self) -> bool {
         self.takes(&Shape::Window)
     }

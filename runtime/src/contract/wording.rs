@@ -45,6 +45,7 @@ fn limits_within(shape: &Shape, bounds: &Bounds, levels: usize) -> Option<String
         Some(format!("{word} {limits}"))
     };
     let parts = match shape {
+        Shape::Integer { .. } if bounds.is_any_offset() => [Some("0 to 2^53-1".into()), None, None],
         Shape::Integer { .. } | Shape::Float { .. } => {
             [Some(range(bounds, Unit::Value)), None, None]
         }

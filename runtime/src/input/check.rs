@@ -96,6 +96,8 @@ pub(crate) struct Findings {
     pub unlisted_repairs: usize,
     /// The path of the value that each of those is about.
     pub repaired_paths: Vec<String>,
+    /// Whether a key may have been sent under another name or in another place than its own.
+    pub has_moved_keys: bool,
     /// The path and the value of each default that was applied.
     pub defaults: Vec<(String, Value)>,
     pub unlisted_defaults: usize,
@@ -316,6 +318,7 @@ impl<'a> Check<'a> {
         let mut fault_count = self.faults;
         let mut findings = Findings {
             unlisted_repairs: self.repairs.saturating_sub(MAX_NOTES),
+            has_moved_keys: self.repairs > MAX_NOTES,
             unlisted_defaults: self.defaults.saturating_sub(MAX_DEFAULTS),
             secrets: self.secrets,
             ..Findings::default()
@@ -333,6 +336,8 @@ impl<'a> Check<'a> {
                 }
                 Note::Fault(found) => faults.push(wording::fault(&path, &found, self.mode)),
                 Note::Repair(repair) => {
+                    findings.has_moved_keys |=
+                        matches!(repair, Repair::Renamed(_) | Repair::Unwrapped);
                     findings.repairs.push(wording::repair(&path, &repair));
                     findings.repaired_paths.push(repair.path_after(path));
                 }

@@ -20,7 +20,7 @@ const MAX_CURSOR_LENGTH: i128 = 16_000;
 pub(super) fn parameters(contract: &Contract) -> Vec<Field> {
     let is_list = contract.output.is_list();
     let mut parameters = Vec::new();
-    if adds_limit(contract)
+    if contract.adds_limit()
         && let Some(max) = contract.max_items
     {
         let default = Number::Int(contract.default_items.unwrap_or(max) as i128);
@@ -50,15 +50,10 @@ pub(super) fn parameters(contract: &Contract) -> Vec<Field> {
     parameters
 }
 
-/// A tool that does not page may have a `limit` of its own.
-fn adds_limit(contract: &Contract) -> bool {
-    contract.output.is_list() && (contract.paging() != Paging::None || !contract.declares(LIMIT))
-}
-
 /// Decodes the [`parameters`], which must be the next of `fields`.
 pub(super) fn take_window(contract: &Contract, fields: &mut Fields<'_, '_>) -> Option<Window> {
     // A bad limit must not keep a bad offset from being reported too, so its `?` comes last.
-    let limit = if adds_limit(contract) {
+    let limit = if contract.adds_limit() {
         fields.take(Decoder::<usize>::NATIVE)
     } else if contract.output.is_list() {
         contract.max_items

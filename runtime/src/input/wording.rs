@@ -10,12 +10,12 @@ use crate::contract::{
     Tagging, Variant,
 };
 
-pub(super) const LIMIT: &str = "Most items to return.";
-pub(super) const ITEM_OFFSET: &str = "Items to skip: the next_offset of the last reply.";
-pub(super) const BYTE_OFFSET: &str = "Bytes to skip: the next_offset of the last reply.";
-pub(super) const CURSOR: &str = "The next_cursor of the last reply.";
-pub(super) const PLAIN_OFFSET: &str = "Bytes to skip: the offset that the last reply gave.";
-pub(super) const PLAIN_CURSOR: &str = "The cursor that the last reply gave.";
+pub(super) const LIMIT: &str = "Most items.";
+pub(super) const ITEM_OFFSET: &str = "Items to skip: the last next_offset.";
+pub(super) const BYTE_OFFSET: &str = "Bytes to skip: the last next_offset.";
+pub(super) const CURSOR: &str = "The last next_cursor.";
+pub(super) const PLAIN_OFFSET: &str = "Bytes to skip, to read on.";
+pub(super) const PLAIN_CURSOR: &str = "From the last reply, to read on.";
 
 /// The longest list of names, in bytes.
 const MAX_NAMES: usize = 400;

@@ -65,7 +65,7 @@ pub(super) fn effect_of(tool: &Tool) -> Effect {
 }
 
 pub(super) fn result(reply: &Reply) -> CallToolResult {
-    match reply {
+    let result = match reply {
         Reply::Success(success) => {
             let mut content = vec![ContentBlock::text(success.to_text())];
             content.extend(success.blocks().iter().cloned().map(block));
@@ -82,7 +82,15 @@ pub(super) fn result(reply: &Reply) -> CallToolResult {
             result.meta = Some(meta("failure-first/failure", error.to_facts().into()));
             result
         }
+    };
+    with_next_call(result, reply)
+}
+
+pub(super) fn with_next_call(mut result: CallToolResult, reply: &Reply) -> CallToolResult {
+    if let Some(call) = &reply.next().call {
+        result.meta.get_or_insert_default().0.insert("failure-first/next".to_owned(), call.clone());
     }
+    result
 }
 
 fn block(block: Block) -> ContentBlock {

@@ -188,7 +188,8 @@ impl Server {
     }
 
     /// Leaves bound keywords, `default` and `additionalProperties` out of input schemas, for model
-    /// providers that refuse them. The descriptions still state the bounds, and they are still enforced.
+    /// providers that refuse them and clients that strip them. The descriptions state the bounds and
+    /// defaults instead, and they are still enforced.
     pub fn without_bound_keywords(mut self) -> Self {
         self.settings_mut().list_options.keywords = BoundKeywords::LeftOut;
         self

@@ -17,7 +17,7 @@ use super::wrapped::{Handler, find_tool, is_first_page};
 use super::{McpResult, RequestContext, Server, convert, native_tasks, wording};
 use crate::call::{Call, NotRun, Permission, ToolInfo, confirm_unchecked};
 use crate::contract::Effect;
-use crate::output::{Ran, Reply};
+use crate::output::{Ran, Reply, SentCall};
 use crate::tasks::Answer;
 use crate::telemetry::Status;
 
@@ -77,7 +77,8 @@ pub(super) async fn call(
     let reply = match answered {
         Ok(Ok(Answered::Ours(Answer::Reply(reply)))) => reply,
         Ok(Err(NotRun::Refused(failure))) => {
-            Reply::error(convert::redacted(failure, &name), Ran::No)
+            let sent = SentCall::without_arguments(name.as_ref().into());
+            Reply::error_of(&sent, convert::redacted(failure, &name), Ran::No)
         }
         Err(panic) => Reply::error(panic, Ran::WithEffects),
         Ok(Ok(Answered::Ours(Answer::Task(record)))) => {

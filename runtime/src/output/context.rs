@@ -5,13 +5,16 @@ use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 
 use super::partial::PartialSlot;
 use super::shorten::Encoding;
-use super::{Adjustments, Data, JOINED_BYTES, Remarks, Secrets, Success, wording};
+use super::{
+    Adjustments, Data, JOINED_BYTES, NextCall, Remarks, Secrets, SentCall, Success, wording,
+};
 use crate::contract::text::one_line;
 use crate::contract::{Contract, Failure, Window};
 use crate::sync::lock;
 
 pub(crate) struct ReplyContext {
     pub contract: &'static Contract,
+    pub sent: SentCall,
     pub secrets: Secrets,
     pub adjustments: Adjustments,
     pub(super) window: Window,
@@ -26,12 +29,14 @@ pub(crate) struct ReplyContext {
 impl ReplyContext {
     pub(crate) fn new(
         contract: &'static Contract,
+        sent: SentCall,
         window: Window,
         secrets: Secrets,
         adjustments: Adjustments,
     ) -> Self {
         Self {
             contract,
+            sent,
             secrets,
             adjustments,
             window,
@@ -107,6 +112,15 @@ impl ReplyContext {
         Some(wording::source_cut(&reason, self.room_for_a_remark()))
     }
 
+    /// The call for the page at one of these places, of which a tool has at most one.
+    pub(super) fn next_page(&self, offset: Option<u64>, cursor: Option<&str>) -> Option<NextCall> {
+        match (offset, cursor) {
+            (Some(offset), _) => Some(self.sent.with("offset", offset.into())),
+            (None, Some(cursor)) => Some(self.sent.with("cursor", cursor.into())),
+            (None, None) => None,
+        }
+    }
+
     pub(super) fn too_large(&self) -> Failure {
         wording::output_too_large(self.contract)
     }
@@ -132,7 +146,9 @@ pub(super) fn room_for_a_remark(max_bytes: usize) -> usize {
 impl ReplyContext {
     /// For a call of `contract` whose only secret is `hunter2`.
     pub(super) fn example(contract: &'static Contract, window: Window) -> Self {
-        Self::new(contract, window, Secrets::new(vec!["hunter2".into()]), Adjustments::default())
+        let sent = SentCall::without_arguments(contract.name.into());
+        let secrets = Secrets::new(vec!["hunter2".into()]);
+        Self::new(contract, sent, window, secrets, Adjustments::default())
     }
 }
 

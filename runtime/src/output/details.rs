@@ -10,6 +10,9 @@ use crate::contract::{Contract, Failure, Keep};
 /// The size of an error that no tool's `truncate` applies to, such as a prompt's.
 pub(super) const DEFAULT_MAX_BYTES: usize = 2_000;
 
+/// What details take of an error even if all of their text is cut.
+pub(super) const MIN_BYTES: usize = wording::DETAILS.len() + MAX_MARKER;
+
 /// At most `room` bytes of `details`, with a marker where any are missing. If the marker itself
 /// has no room, it is all that is left.
 pub(super) fn cut(details: String, room: usize, keep: Keep, encoding: Encoding) -> String {

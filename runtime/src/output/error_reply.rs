@@ -3,8 +3,9 @@
 use serde_json::{Map, Value, json};
 
 use super::kept::{Keeping, Overflow, RESULT_ID};
+use super::next::after_error;
 use super::shorten::Encoding;
-use super::{Account, details, wording};
+use super::{Account, Next, SentCall, details, wording};
 use crate::contract::{Code, Contract, Failure, Fault, Keep, Retry};
 
 #[derive(Clone, Debug)]
@@ -13,10 +14,20 @@ pub(crate) struct ErrorReply {
     is_joined: bool,
     /// Whether its details are cut, or it has a line that says what is.
     pub(super) is_cut: bool,
-    /// The author's text that follows the closing line.
+    /// Its sentence follows the closing line.
+    pub(super) next: Next,
+    /// The author's text that follows the library's lines.
     details: Option<String>,
     /// It is gone before a reply is written.
     pub(super) overflow: Option<Box<Overflow>>,
+}
+
+/// The size of an error, and how its details are cut to that.
+#[derive(Clone, Copy)]
+pub(super) struct Budget {
+    pub max_bytes: usize,
+    pub keep: Keep,
+    pub encoding: Encoding,
 }
 
 /// What an error of a tool with `store` says of its parts that are cut.
@@ -64,31 +75,45 @@ impl Ran {
             Self::WithEffects
         }
     }
+
+    /// What a retry would bring after `failure`. Where its code does not tell, the effect does.
+    pub(super) fn retry(self, failure: &Failure) -> Retry {
+        let by_effect = if self == Self::WithEffects { Retry::Unsafe } else { Retry::Safe };
+        failure.retry().unwrap_or(by_effect)
+    }
 }
 
 impl ErrorReply {
     /// For a failure that no tool's `truncate` applies to.
-    pub(crate) fn new(failure: Failure, ran: Ran, partial: Option<Account>) -> Self {
-        Self::within(failure, ran, partial, details::DEFAULT_MAX_BYTES, Keep::Ends, Encoding::Json)
+    pub(crate) fn new(failure: Failure, ran: Ran, sent: Option<&SentCall>) -> Self {
+        let max_bytes = details::DEFAULT_MAX_BYTES;
+        let budget = Budget { max_bytes, keep: Keep::Ends, encoding: Encoding::Json };
+        Self::within(failure, ran, None, sent, budget)
     }
 
-    /// The failure's details get the room that the library's lines leave of `max_bytes`.
+    /// The sentence on what to do next, and then the failure's details, get the room that the
+    /// other lines leave.
     pub(super) fn within(
         mut failure: Failure,
         ran: Ran,
         partial: Option<Account>,
-        max_bytes: usize,
-        keep: Keep,
-        encoding: Encoding,
+        sent: Option<&SentCall>,
+        Budget { max_bytes, keep, encoding }: Budget,
     ) -> Self {
-        let whole_len = failure.inner.details.as_ref().map(String::len);
-        let details = failure.inner.details.take().map(|details| {
-            let used = text(&failure, ran, partial.as_ref(), None).len() + wording::DETAILS.len();
-            details::cut(details, max_bytes.saturating_sub(used), keep, encoding)
-        });
+        let details = failure.inner.details.take();
+        let mut room = max_bytes.saturating_sub(text(&failure, ran, partial.as_ref(), None).len());
+        let for_details = if details.is_some() { details::MIN_BYTES } else { 0 };
+        let mut next = after_error(&failure, ran, partial.as_ref(), sent, max_bytes);
+        let with_line_end = |sentence: &String| sentence.len() + 1;
+        next.sentence.take_if(|sentence| with_line_end(sentence) + for_details > room);
+        room -= next.sentence.as_ref().map_or(0, with_line_end);
+
+        let whole_len = details.as_ref().map(String::len);
+        let room = room.saturating_sub(wording::DETAILS.len());
+        let details = details.map(|details| details::cut(details, room, keep, encoding));
         let content = Content::Failure { failure, ran, partial, cut: None };
         let is_cut = details.as_ref().map(String::len) != whole_len;
-        Self { content, is_joined: false, is_cut, details, overflow: None }
+        Self { content, is_joined: false, is_cut, next, details, overflow: None }
     }
 
     /// With `details` that have been cut to fit already.
@@ -107,16 +132,16 @@ impl ErrorReply {
         self
     }
 
-    /// From what [`to_text`](Self::to_text) and [`to_facts`](Self::to_facts) once gave.
+    /// From what [`to_stored_text`](Self::to_stored_text) and [`to_facts`](Self::to_facts) once gave.
     #[cfg(feature = "redis")]
-    pub(crate) fn stored(text: String, facts: Map<String, Value>) -> Self {
+    pub(crate) fn stored(text: String, facts: Map<String, Value>, next: Next) -> Self {
         // The details are set apart again, as the note of a join goes before them.
         let (text, details) = match text.split_once(wording::DETAILS) {
             Some((lines, details)) => (lines.to_owned(), Some(details.to_owned())),
             None => (text, None),
         };
         let content = Content::Stored { text, facts };
-        Self { content, is_joined: false, is_cut: false, details, overflow: None }
+        Self { content, is_joined: false, is_cut: false, next, details, overflow: None }
     }
 
     pub(super) fn code(&self) -> Code {
@@ -144,6 +169,16 @@ impl ErrorReply {
 
     /// The text that the model reads.
     pub(crate) fn to_text(&self) -> String {
+        self.write(self.next.sentence.as_deref())
+    }
+
+    /// The text without the sentence on what to do next, which is stored beside it.
+    #[cfg(feature = "redis")]
+    pub(crate) fn to_stored_text(&self) -> String {
+        self.write(None)
+    }
+
+    fn write(&self, next: Option<&str>) -> String {
         let mut text = match &self.content {
             Content::Failure { failure, ran, partial, cut } => {
                 text(failure, *ran, partial.as_ref(), cut.as_deref())
@@ -153,6 +188,9 @@ impl ErrorReply {
         };
         if self.is_joined {
             text.extend([" ", wording::JOINED]);
+        }
+        if let Some(next) = next {
+            text.extend(["\n", next]);
         }
         if let Some(details) = &self.details {
             text.extend([wording::DETAILS, details]);
@@ -176,11 +214,6 @@ impl ErrorReply {
     }
 }
 
-fn retry(failure: &Failure, ran: Ran) -> Retry {
-    let by_effect = if ran == Ran::WithEffects { Retry::Unsafe } else { Retry::Safe };
-    failure.retry().unwrap_or(by_effect)
-}
-
 fn text(failure: &Failure, ran: Ran, partial: Option<&Account>, cut: Option<&Cut>) -> String {
     let mut lines: Vec<_> = failure.faults().map(Fault::to_string).collect();
     if failure.inner.unlisted_faults > 0 {
@@ -190,7 +223,7 @@ fn text(failure: &Failure, ran: Ran, partial: Option<&Account>, cut: Option<&Cut
         lines.push(partial.to_lines());
     }
     lines.extend(cut.map(|cut| cut.line.clone()));
-    let retry = retry(failure, ran);
+    let retry = ran.retry(failure);
     lines.push(wording::closing_line(failure.code(), ran, retry, failure.inner.retry_after));
     lines.join("\n")
 }
@@ -208,7 +241,7 @@ fn facts(
     let mut add = |name: &str, value: Value| facts.insert(name.to_owned(), value);
     add("code", failure.code().as_str().into());
     add("stage", failure.code().stage().as_str().into());
-    add("retry", json!(retry(failure, ran)));
+    add("retry", json!(ran.retry(failure)));
     add("faults", faults.collect());
 
     let inner = &failure.inner;
@@ -242,11 +275,11 @@ mod tests {
 
     #[test]
     fn where_the_code_does_not_tell_the_effect_decides_whether_a_retry_is_safe() {
-        let retry_of = |ran| retry(&Failure::internal("oops"), ran);
+        let retry_of = |ran: Ran| ran.retry(&Failure::internal("oops"));
         assert_eq!(retry_of(Ran::ReadOnly), Retry::Safe);
         assert_eq!(retry_of(Ran::Idempotent), Retry::Safe);
         assert_eq!(retry_of(Ran::WithEffects), Retry::Unsafe);
-        assert_eq!(retry(&Failure::denied("no", "Ask."), Ran::WithEffects), Retry::Never);
+        assert_eq!(Ran::WithEffects.retry(&Failure::denied("no", "Ask.")), Retry::Never);
     }
 
     #[cfg(feature = "redis")]
@@ -254,7 +287,8 @@ mod tests {
     fn a_join_is_noted_on_the_closing_line_whether_or_not_the_reply_was_stored() {
         let failure = Failure::rejected("no", "Fix it").with_details("a\nDETAILS:\nb\n");
         let reply = ErrorReply::new(failure, Ran::ReadOnly, None);
-        let stored = ErrorReply::stored(reply.to_text(), reply.to_facts());
+        let stored =
+            ErrorReply::stored(reply.to_stored_text(), reply.to_facts(), reply.next.clone());
         assert_eq!(stored.to_text(), reply.to_text());
         for mut reply in [reply, stored] {
             reply.note_joined();
@@ -268,7 +302,9 @@ mod tests {
     fn the_text_and_the_facts_say_the_same() {
         let wait = Duration::from_micros(1_000_001);
         let failure = Failure::unavailable("it is down", "Wait").retry_after(wait);
-        let reply = ErrorReply::new(failure, Ran::ReadOnly, Some(Account::of(&[1, 2])));
+        let budget = Budget { max_bytes: 512, keep: Keep::Head, encoding: Encoding::Json };
+        let reply =
+            ErrorReply::within(failure, Ran::ReadOnly, Some(Account::of(&[1, 2])), None, budget);
         assert_eq!(
             reply.to_text(),
             "EXEC_UNAVAILABLE: it is down. Wait.\n\

@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use super::items::{Encode, Items, Pass, Pushed, Written, write_whole};
 use super::kept::{self, Keeping, Lines, Preview};
+use super::next::Reason;
 use super::{
     Data, JsonText, LargeIntegers, ReplyContext, Returned, Secrets, Shaped, Success, ToolOutput,
     wording,
@@ -66,7 +67,10 @@ fn shape(value: &dyn Encode, context: &ReplyContext) -> Shaped {
         let success = fitting.or_else(|| preview_reply(preview.as_ref()?, keeping, context));
         success.ok_or_else(|| context.too_large())
     };
-    let if_kept = |keeping| or_preview(fit(value, keeping, context)?, keeping);
+    let if_kept = |keeping: Keeping| {
+        let success = or_preview(fit(value, keeping, context)?, keeping)?;
+        Ok(success.then_if_room(keeping.next_call(0), Reason::Rest, context.max_bytes))
+    };
     Ok(or_preview(fitting, Keeping::NotKept)?.offering(Some(whole), contract, if_kept))
 }
 

@@ -8,11 +8,14 @@ use super::adjustments::first_within;
 use super::items::{Encode, Items, Pushed, Written};
 use super::json_text::Measured;
 use super::kept::{self, Keeping, Lines, PartialRest};
+use super::next::{Reason, is_short_wait};
 use super::success::Omitted;
 use super::wording::{self, Explanation};
-use super::{Account, Data, JsonText, LargeIntegers, ReplyContext, Secrets, Shaped, Success};
-use crate::contract::Failure;
+use super::{
+    Account, Data, JsonText, LargeIntegers, NextCall, ReplyContext, Secrets, Shaped, Success,
+};
 use crate::contract::text::{MAX_SENTENCE, one_line};
+use crate::contract::{Failure, Retry};
 
 /// A text in a result is cut no shorter than this; a result is left out instead.
 const TEXT_FLOOR: usize = 64;
@@ -39,6 +42,11 @@ pub(crate) struct Ledger<'a> {
     failed: Vec<Unsuccessful<'a>>,
     /// Those of `failed` that ran to a failure.
     failures: Vec<&'a Failure>,
+    labels: &'a [String],
+    /// The indices of the items that had no effect, and may well succeed if they are sent again.
+    to_resend: Vec<usize>,
+    /// Those of the items whose outcome is unknown.
+    in_flight: Vec<usize>,
 }
 
 /// An item that did not succeed.
@@ -73,17 +81,20 @@ struct Cut<'a> {
 
 impl<'a> Ledger<'a> {
     pub(crate) fn new<T: Serialize>(labels: &'a [String], outcomes: &'a [ItemOutcome<T>]) -> Self {
-        let mut ledger = Self::default();
+        let mut ledger = Self { labels, ..Self::default() };
         let mut not_attempted = Vec::new();
-        for (label, outcome) in labels.iter().map(String::as_str).zip(outcomes) {
+        for (index, (label, outcome)) in labels.iter().map(String::as_str).zip(outcomes).enumerate()
+        {
             let without_details = |explanation| Unsuccessful { label, explanation, details: None };
             match outcome {
                 ItemOutcome::Succeeded(value) => ledger.succeeded.push((label, value)),
                 ItemOutcome::NotAttempted => {
-                    not_attempted.push(without_details(wording::NOT_ATTEMPTED))
+                    not_attempted.push(without_details(wording::NOT_ATTEMPTED));
+                    ledger.to_resend.push(index);
                 }
                 ItemOutcome::InFlight => {
-                    ledger.failed.push(without_details(wording::OUTCOME_UNKNOWN))
+                    ledger.failed.push(without_details(wording::OUTCOME_UNKNOWN));
+                    ledger.in_flight.push(index);
                 }
                 ItemOutcome::Failed(failure) => {
                     let explanation = Explanation {
@@ -94,6 +105,9 @@ impl<'a> Ledger<'a> {
                     let details = failure.inner.details.as_deref();
                     ledger.failed.push(Unsuccessful { label, explanation, details });
                     ledger.failures.push(failure);
+                    if failure.retry() == Some(Retry::Later) && is_short_wait(failure) {
+                        ledger.to_resend.push(index);
+                    }
                 }
             }
         }
@@ -104,6 +118,16 @@ impl<'a> Ledger<'a> {
 
     fn total(&self) -> usize {
         self.succeeded.len() + self.failed.len()
+    }
+
+    /// The call for the items that are worth sending again, and safe to.
+    fn resend(&self, context: &ReplyContext) -> Option<NextCall> {
+        let mut indices = self.to_resend.clone();
+        if context.contract.is_safe_to_repeat() {
+            indices.extend(&self.in_flight);
+            indices.sort_unstable();
+        }
+        context.sent.for_items(self.labels, &indices, context.contract)
     }
 
     /// The reply for a batch that its body returned.
@@ -130,10 +154,12 @@ impl<'a> Ledger<'a> {
         lines: Option<&Lines>,
     ) -> Shaped {
         let hint_for = |of_a_text: Option<&str>| context.hint(&[of_a_text, hint]);
+        let kept_offset = Cell::new(0);
         let success = self.fit(context, context.max_bytes, hint_for, |data, cut, hint| {
             let keeping = keeping.only_if(cut.first_unshown.is_some());
             let offset =
                 lines.zip(cut.first_unshown).map_or(0, |(lines, line)| lines.start_of(line));
+            kept_offset.set(offset);
             let mut notice = wording::truncated([
                 (cut.omitted > 0).then(|| wording::results_omitted(cut.omitted)),
                 cut.is_shortened.then(|| wording::texts_shortened(context.contract, 0, keeping)),
@@ -154,7 +180,14 @@ impl<'a> Ledger<'a> {
             Success { is_complete, keeping, ..context.success(notice, data, hint) }
                 .with_integers(cut.integers)
         })?;
-        success.ok_or_else(|| context.too_large())
+        let success = success.ok_or_else(|| context.too_large())?;
+        // The outcomes that were cut may have fixes of their own, so reading them comes first.
+        let (next, reason) = match success.keeping.next_call(kept_offset.get()) {
+            Some(call) => (Some(call), Reason::Rest),
+            None if self.failed.is_empty() => return Ok(success),
+            None => (self.resend(context), Reason::Items),
+        };
+        Ok(success.then_if_room(next, reason, context.max_bytes))
     }
 
     /// The outcomes so far, to go with the failure of the whole call.
@@ -172,6 +205,7 @@ impl<'a> Ledger<'a> {
             account.rest =
                 Some(PartialRest { whole: lines.to_whole(false), offset: lines.start_of(line) });
         }
+        account.to_resend = self.resend(context).map(Box::new);
         Some(account)
     }
 
@@ -328,7 +362,7 @@ mod tests {
     use serde_json::json;
 
     use super::*;
-    use crate::contract::{Code, Contract, OutputKind, Retry, Window};
+    use crate::contract::{Code, Contract, OutputKind, Window};
 
     const BATCH: Contract = Contract::example(OutputKind::Batch);
 

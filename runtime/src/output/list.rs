@@ -1,7 +1,10 @@
 //! One page of a list: which items it holds, and how the caller gets the rest.
 
+use std::cell::Cell;
+
 use super::items::{Item, Items, Pushed, Written};
 use super::kept::{Keeping, Lines};
+use super::next::Reason;
 use super::wording::{self, Rest};
 use super::{Data, JsonText, LargeIntegers, Remarks, ReplyContext, Shaped, Success};
 use crate::contract::{Cursor, Failure, Paging};
@@ -116,22 +119,30 @@ impl<S: Item> List<S> {
         let of_source = past_the_end.as_deref().or(source.remarks.hint.as_deref());
         loop {
             let hint = context.hint(&[self.items.hint(), of_source]);
+            // An item that can wait for the next page makes way for digits, and for the sentence
+            // on what to do next. The only item of a page does not.
+            let is_alone = self.consumed() <= 1;
+            let held_back = Cell::new(None);
             let attempt = |integers: &LargeIntegers| {
                 let wrap = |written| {
-                    self.success(context, source, written, integers, hint.as_deref(), keeping)
+                    let mut page =
+                        self.success(context, source, written, integers, hint.as_deref(), keeping);
+                    if is_alone {
+                        held_back.set(page.next.sentence.take());
+                    }
+                    page
                 };
                 self.items.enclose(context.max_bytes, wrap)
             };
             let mut integers = self.items.large_integers(|index| format!("/items/{index}"));
             integers.add("/meta", &source.meta_integers);
-            // An item that can wait for the next page does so, rather than go without its digits.
-            let fitting = if self.consumed() > 1 {
-                attempt(&integers)?
-            } else {
-                integers.as_many_as_fit(attempt)?
-            };
-            if let Some(success) = fitting {
-                return Ok(success);
+            let fitting =
+                if is_alone { integers.as_many_as_fit(attempt)? } else { attempt(&integers)? };
+            if let Some(mut page) = fitting {
+                if is_alone {
+                    page.say_if_room(held_back.take(), context.max_bytes);
+                }
+                return Ok(page);
             }
             if !self.give_back_last() {
                 return Err(context.too_large());
@@ -202,16 +213,22 @@ impl<S: Item> List<S> {
             keeping.sentence(self.first_unshown(is_item_cut)),
             rest.as_ref().filter(|_| !is_rest_kept).map(|rest| way_on(rest, context.contract)),
         ]);
+        let next_offset = matches!(rest, Some(Rest::Offset(_))).then_some(end);
+        let next_page = context.next_page(next_offset, next_cursor.as_deref());
+        let next = next_page
+            .filter(|_| !is_rest_kept)
+            .or_else(|| keeping.next_call(self.first_unshown(is_item_cut)));
         let data = Data::List {
             returned: self.items.len() as u64,
             total: source.total,
-            next_offset: matches!(rest, Some(Rest::Offset(_))).then_some(end),
+            next_offset,
             next_cursor,
             omitted: self.omitted.iter().map(|place| offset + *place as u64).collect(),
             meta: source.meta.clone(),
             items: JsonText::array(written.json),
         };
-        Success { keeping, ..context.success(notice, data, hint) }.with_integers(integers)
+        let success = Success { keeping, ..context.success(notice, data, hint) };
+        success.with_integers(integers).then(next, Reason::Rest, context.max_bytes)
     }
 
     /// The offset, in the kept result, of the first item that this page may not show whole.

@@ -6,12 +6,13 @@ use std::sync::{Arc, Mutex};
 use serde::Serialize;
 use serde_json::{Map, Value};
 
+use super::error_reply::Budget;
 use super::items::{Encode, Items, Pushed};
 use super::json_text::{Measured, Object};
 use super::kept::{self, Lines, PartialRest};
 use super::{
-    EXACT_INTEGERS, ErrorReply, JsonText, LargeIntegers, Ran, Reply, ReplyContext, Secrets,
-    Success, wording,
+    EXACT_INTEGERS, ErrorReply, JsonText, LargeIntegers, NextCall, Ran, Reply, ReplyContext,
+    Secrets, Success, wording,
 };
 use crate::contract::Failure;
 use crate::sync::lock;
@@ -56,18 +57,20 @@ pub(crate) struct Account {
     integers: LargeIntegers,
     /// Set if it is cut, and the tool has `store`.
     pub(super) rest: Option<PartialRest>,
+    /// For a batch, the call for those of its items that are worth sending again.
+    pub(super) to_resend: Option<Box<NextCall>>,
 }
 
 impl Account {
     const POINTER: &str = "/partial";
 
     pub(super) fn new(json: JsonText, integers: &LargeIntegers) -> Self {
-        Self { json, integers: integers.under(Self::POINTER), rest: None }
+        Self { json, integers: integers.under(Self::POINTER), rest: None, to_resend: None }
     }
 
     /// For the library's own values.
     pub(super) fn of(value: &(impl Serialize + ?Sized)) -> Self {
-        Self { json: JsonText::of(value), integers: LargeIntegers::default(), rest: None }
+        Self::new(JsonText::of(value), &LargeIntegers::default())
     }
 
     /// What the model reads. An error is only text, so no client rounds the integers in it.
@@ -186,8 +189,11 @@ impl ReplyContext {
     }
 
     fn error_with(&self, failure: Failure, ran: Ran, account: Option<Account>) -> Reply {
-        let keep = self.contract.keep;
-        ErrorReply::within(failure, ran, account, self.max_bytes, keep, self.encoding()).into()
+        ErrorReply::within(failure, ran, account, Some(&self.sent), self.budget()).into()
+    }
+
+    pub(super) fn budget(&self) -> Budget {
+        Budget { max_bytes: self.max_bytes, keep: self.contract.keep, encoding: self.encoding() }
     }
 
     fn recover(&self, failure: &Failure) -> Option<Recovered> {

@@ -36,6 +36,9 @@ fn head(success: &Success) -> String {
     if let Some(repairs) = &success.adjustments.repaired {
         push_line(&mut lines, &plain_wording::repaired(repairs.as_str()));
     }
+    if let Some(sentence) = &success.next.sentence {
+        push_line(&mut lines, &plain_wording::next(sentence));
+    }
     lines.push('\n');
     lines
 }

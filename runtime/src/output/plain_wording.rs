@@ -13,6 +13,10 @@ pub(super) fn repaired(json: &str) -> String {
     format!("REPAIRED: {json}")
 }
 
+pub(super) fn next(sentence: &str) -> String {
+    format!("NEXT: {sentence}")
+}
+
 pub(super) fn link(uri: &str, name: &str, description: Option<&str>) -> String {
     match description {
         Some(description) => format!("LINK: {name} <{uri}> {description}"),

@@ -1,7 +1,7 @@
 //! The answer to a call, in a form that knows no protocol.
 
 use super::kept::Overflow;
-use super::{Data, ErrorReply, Ran, Returned, ReturnedKind, Success, ToolOutput};
+use super::{Data, ErrorReply, Next, Ran, Returned, ReturnedKind, SentCall, Success, ToolOutput};
 use crate::contract::{Code, Failure, Output, OutputKind};
 
 #[derive(Clone, Debug)]
@@ -14,6 +14,18 @@ impl Reply {
     /// `failure` must be fit to show: either the library's own, or redacted.
     pub(crate) fn error(failure: Failure, ran: Ran) -> Self {
         Self::Error(ErrorReply::new(failure, ran, None))
+    }
+
+    /// Like [`error`](Self::error), with the way on from the call that was `sent`.
+    pub(crate) fn error_of(sent: &SentCall, failure: Failure, ran: Ran) -> Self {
+        Self::Error(ErrorReply::new(failure, ran, Some(sent)))
+    }
+
+    pub(crate) fn next(&self) -> &Next {
+        match self {
+            Self::Success(success) => &success.next,
+            Self::Error(error) => &error.next,
+        }
     }
 
     /// `None` for a success.

@@ -4,8 +4,9 @@ use serde_json::{Value, json};
 
 use super::json_text::{Measured, Object};
 use super::kept::{Keeping, Overflow, RESULT_ID};
+use super::next::NEXT;
 use super::{
-    Adjustments, EXACT_INTEGERS, JsonText, LargeIntegers, content_wording, plain, wording,
+    Adjustments, EXACT_INTEGERS, JsonText, LargeIntegers, Next, content_wording, plain, wording,
 };
 
 /// The most that [`Success::note_joined`] adds to the size of a success.
@@ -23,6 +24,7 @@ pub(crate) struct Success {
     pub integers: LargeIntegers,
     pub hint: Option<String>,
     pub adjustments: Adjustments,
+    pub next: Next,
     /// It is no member, and is gone before a reply is written.
     pub overflow: Option<Box<Overflow>>,
 }
@@ -126,6 +128,7 @@ impl Success {
             integers: LargeIntegers::default(),
             hint: None,
             adjustments: Adjustments::default(),
+            next: Next::default(),
             overflow: None,
         }
     }
@@ -216,6 +219,7 @@ impl Success {
         object.add_if_some("hint", self.hint.as_deref());
         object.add_if_some("defaults", self.adjustments.defaults.as_ref());
         object.add_if_some("repaired", self.adjustments.repaired.as_ref());
+        object.add_if_some(NEXT, self.next.sentence.as_deref());
         object
     }
 }

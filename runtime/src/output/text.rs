@@ -9,6 +9,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::items::{PASS, Pass};
 use super::kept::{Keeping, Layout, Whole};
+use super::next::Reason;
 use super::shorten::Encoding;
 use super::wording::{self, MAX_MARKER, Rest};
 use super::{
@@ -252,8 +253,8 @@ impl Text {
         let mut room = max_bytes;
         loop {
             let page = text.page(context, position, room, hint.as_deref(), left_out, keeping);
-            let page = page.ok_or_else(|| context.too_large())?;
-            let excess = page.len().saturating_sub(max_bytes);
+            let mut page = page.ok_or_else(|| context.too_large())?;
+            let excess = page.excess_over(max_bytes);
             if excess == 0 {
                 return Ok(page);
             }
@@ -333,6 +334,9 @@ impl Text {
             (has_more && !keeping.is_kept())
                 .then(|| how_to_go_on(next_offset, next_cursor.as_deref(), contract)),
         ]);
+        let next = keeping
+            .next_call(cut.start)
+            .or_else(|| context.next_page(next_offset, next_cursor.as_deref()));
         let text = if contract.keep == Keep::Ends && !cut.is_empty() {
             [head, &wording::marker(self.source_len(cut)), tail].concat()
         } else {
@@ -340,7 +344,8 @@ impl Text {
         };
         let total_bytes = if has_more || offset > 0 { total } else { None };
         let data = Data::Text { total_bytes, next_offset, next_cursor, text };
-        Some(Success { keeping, ..context.success(notice, data, hint) })
+        let success = Success { keeping, ..context.success(notice, data, hint) };
+        Some(success.then(next, Reason::Rest, context.max_bytes))
     }
 }
 

@@ -180,7 +180,7 @@ pub(super) fn before_inline_details(cause: &str) -> String {
     format!("{} DETAILS: ", sentence(cause))
 }
 
-/// The library's last line of an error: its stage, what became of the work, and whether to retry.
+/// The line that follows the faults of an error: its stage, what became of the work, and whether to retry.
 pub(super) fn closing_line(code: Code, ran: Ran, retry: Retry, wait: Option<Duration>) -> String {
     let work = if ran == Ran::No {
         "The tool did not run."

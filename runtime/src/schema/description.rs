@@ -2,11 +2,12 @@
 
 use serde_json::Value;
 
+use super::BoundKeywords;
 use crate::contract::text::{count, duration, sentence};
-use crate::contract::wording::{limits, rate};
+use crate::contract::wording::rate;
 use crate::contract::{
-    Contract, Derived, Field, Keep, Layout, Literal, OpaqueKind, OutputKind, Paging, Presence,
-    Shape, Tagging, Timeout,
+    Contract, Derived, Field, Keep, Layout, Literal, OpaqueKind, OutputKind, Presence, Shape,
+    Tagging, Timeout,
 };
 
 /// Sections of a doc comment that are written for Rust programmers.
@@ -24,81 +25,50 @@ pub(super) fn doc(comment: &str) -> String {
     }
 }
 
-/// The author's text, then a line for each limit that a model must plan for.
+/// The author's text, then the limits that a model must plan for.
+///
+/// A description is paid for on every request. So it does not explain the form of a reply, or what
+/// to do after a cut or a failure: the reply says that, when it happens.
 pub(crate) fn tool_description(contract: &Contract) -> String {
-    let lines = [
-        Some(contract.description.map_or_else(|| doc(contract.doc), |text| text.trim().to_owned())),
-        contract.returns.map(|text| format!("Returns: {}", sentence(text))),
-        Some(output(contract)),
-        store(contract),
-        Some(timeout(contract.timeout)),
-        load(contract),
-        contract.next.map(|text| format!("Next: {}", sentence(text))),
-    ];
-    lines.into_iter().flatten().collect::<Vec<_>>().join("\n")
+    let mut limits = vec![output(contract), timeout(contract.timeout)];
+    limits.extend(load(contract));
+    let mut text =
+        contract.description.map_or_else(|| doc(contract.doc), |text| text.trim().into());
+    text.extend(contract.returns.map(|returns| format!("\nReturns: {}", sentence(returns))));
+    // A line break costs a token, and is needed only after text that is not plain sentences.
+    text.push(if text.ends_with('.') && !text.contains('\n') { ' ' } else { '\n' });
+    text.push_str(&limits.join(" "));
+    text.extend(contract.next.map(|next| format!("\nNext: {}", sentence(next))));
+    text
 }
 
 fn output(contract: &Contract) -> String {
     let bytes = contract.max_bytes;
-    let rest = match (contract.paging(), contract.keep) {
-        (Paging::Offset, _) if contract.is_plain() => {
-            "retry with the offset that the next line gives"
-        }
-        (Paging::Cursor, _) if contract.is_plain() => {
-            "retry with the cursor that the next line gives"
-        }
-        (Paging::Offset, _) => "pass next_offset as offset for more",
-        (Paging::Cursor, _) => "pass next_cursor as cursor for more",
-        _ if contract.output.is_list() => "the list was cut",
-        (_, Keep::Head) => "the end was cut",
-        (_, Keep::Tail) => "the start was cut",
-        (_, Keep::Ends) => "the middle was cut",
-    };
-    match contract.output.kind {
-        OutputKind::List | OutputKind::Page => {
+    match (contract.output.kind, contract.keep) {
+        // Otherwise the parameter `limit` gives the most items.
+        _ if contract.output.is_list() && !contract.adds_limit() => {
             let items = count(contract.max_items.unwrap_or(0), "item");
-            format!("Replies with at most {items} and {bytes} bytes; if complete is false, {rest}.")
+            format!("Returns up to {items} and {bytes} bytes.")
         }
-        OutputKind::Text if contract.is_plain() => format!(
-            "Replies with at most {bytes} bytes: status lines, an empty line, then the text. \
-             If the first line is \"complete: false\", {rest}."
-        ),
-        OutputKind::Text => {
-            format!("Replies with at most {bytes} bytes; if complete is false, {rest}.")
-        }
-        OutputKind::Batch => format!(
-            "Some items may fail while others succeed: check failed. Replies with at most {bytes} bytes."
-        ),
-        _ => format!("Replies with at most {bytes} bytes."),
+        (OutputKind::Text, Keep::Tail) => format!("Returns up to {bytes} bytes, from the end."),
+        (OutputKind::Text, Keep::Ends) => format!("Returns up to {bytes} bytes, from both ends."),
+        _ => format!("Returns up to {bytes} bytes."),
     }
-}
-
-fn store(contract: &Contract) -> Option<String> {
-    let store = contract.store?;
-    let what = match contract.output.kind {
-        OutputKind::Media => "Media is not kept, but the text of an error",
-        OutputKind::Value => "A larger value has preview in place of value. A result",
-        _ => "A result",
-    };
-    Some(format!(
-        "{what} that is cut is kept, up to {store} bytes: if the reply has a result_id, call read_result to read or search it."
-    ))
 }
 
 fn timeout(timeout: Timeout) -> String {
     match timeout {
-        Timeout::Cancel { after } => {
-            format!("Times out after {}, and the work is cancelled.", duration(after))
+        Timeout::Cancel { after } => format!("Stops after {}.", duration(after)),
+        Timeout::Continue { after, max_run } => {
+            format!(
+                "After {} it continues as a task, up to {}.",
+                duration(after),
+                duration(max_run)
+            )
         }
-        Timeout::Continue { after, max_run } => format!(
-            "Times out after {}, but the work continues for up to {}: call task_status with the task_id.",
-            duration(after),
-            duration(max_run),
-        ),
-        Timeout::Async { max_run } => format!(
-            "Replies at once with a task_id and runs in the background for up to {}: call task_status for the result.",
-            duration(max_run),
-        ),
+        Timeout::Async { max_run } => {
+            format!("Runs in the background, up to {}.", duration(max_run))
+        }
     }
 }
 
@@ -109,16 +79,21 @@ fn load(contract: &Contract) -> Option<String> {
     (!limits.is_empty()).then(|| format!("At most {}.", limits.join(" and ")))
 }
 
-/// The doc comment, then the bounds and the default again, as some clients strip the keywords.
-pub(super) fn field_description(field: &Field) -> String {
+/// The doc comment, then what the keywords do not say. `limits` are the bounds in words, if the
+/// keywords leave any of them out.
+pub(super) fn field_description(
+    field: &Field,
+    limits: Option<String>,
+    keywords: BoundKeywords,
+) -> String {
     let given = |word, value: Option<Value>| {
         let value = value.filter(|value| !field.secret && !value.is_null())?;
         Some(format!("{word} {value}"))
     };
     let facts = [
-        limits(&field.shape, &field.bounds),
+        limits,
         (field.shape.presence() == Presence::Nullable).then(|| "null clears it".into()),
-        given("default", field.shown_default()),
+        given("default", field.shown_default()).filter(|_| keywords == BoundKeywords::LeftOut),
         given("e.g.", field.example.map(Literal::to_json)),
     ];
     let facts: Vec<_> = facts.into_iter().flatten().collect();
@@ -163,11 +138,7 @@ mod tests {
         let contract = Contract { max_running: Some(1), ..Contract::example(OutputKind::List) };
         assert_eq!(
             tool_description(&contract),
-            "Does something.\n\
-             Replies with at most 10 items and 512 bytes; if complete is false, \
-             pass next_offset as offset for more.\n\
-             Times out after 2s, and the work is cancelled.\n\
-             At most 1 call at a time."
+            "Does something. Returns up to 512 bytes. Stops after 2s. At most 1 call at a time."
         );
     }
 
@@ -178,7 +149,8 @@ mod tests {
             default: Some(Literal::Number(Number::Int(7))),
             ..Field::new("pin", "A number.", shape, Bounds::between(0, 9))
         };
-        assert_eq!(field_description(&field), "A number. (0 to 9; default 7)");
-        assert_eq!(field_description(&Field { secret: true, ..field }), "A number. (0 to 9)");
+        let describe = |field| field_description(field, None, BoundKeywords::LeftOut);
+        assert_eq!(describe(&field), "A number. (default 7)");
+        assert_eq!(describe(&Field { secret: true, ..field }), "A number.");
     }
 }

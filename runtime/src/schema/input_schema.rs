@@ -1,5 +1,7 @@
 //! The input schema, in the subset of JSON Schema that every model provider takes.
-//! A limit that the subset cannot hold is stated in the parameter's description alone.
+//! A limit that the subset cannot hold is stated in the parameter's description instead.
+
+use std::mem;
 
 use serde_json::{Value, json};
 
@@ -18,7 +20,7 @@ const MAX_BOUND: i128 = 1 << 53;
 const MAX_LENGTH: i128 = 2_000;
 
 pub(super) fn input_schema(parameters: &[Field], keywords: BoundKeywords) -> Schema {
-    let mut writer = Writer { keywords, open_types: Vec::new(), depth: 0 };
+    let mut writer = Writer { keywords, open_types: Vec::new(), depth: 0, needs_words: false };
     let forms = writer.fields(parameters);
     writer.one_of(forms)
 }
@@ -29,6 +31,8 @@ struct Writer {
     open_types: Vec<&'static str>,
     /// How many members the schema at hand is inside.
     depth: usize,
+    /// Whether the value at hand has a limit that no keyword has stated.
+    needs_words: bool,
 }
 
 impl Writer {
@@ -48,6 +52,7 @@ impl Writer {
 
     fn flattened(&mut self, field: &Field) -> Vec<Object> {
         let Shape::Derived(derived) = field.shape.without_option() else {
+            // No keyword can count or bound the members that are not properties.
             let mut values = self.member(field.shape.item(), field.bounds.each());
             describe(&mut values, field.doc, wording::limits(&field.shape, &field.bounds));
             return vec![Object { others: Some(values), ..Object::default() }];
@@ -114,7 +119,9 @@ impl Writer {
     }
 
     fn field(&mut self, field: &Field) -> Schema {
-        let mut schema = self.member(&field.shape, &field.bounds);
+        self.depth += 1;
+        let (mut schema, limits) = self.shape_and_words(&field.shape, &field.bounds);
+        self.depth -= 1;
         if field.shape.presence() != Presence::Nullable
             && !field.is_required()
             && let Some(Value::Array(alternatives)) = schema.get_mut("anyOf")
@@ -122,11 +129,27 @@ impl Writer {
             // For such a field, `null` is no value but a way to leave it out.
             alternatives.retain(|alternative| alternative["type"] != "null");
         }
-        schema.insert("description".into(), description::field_description(field).into());
+        let description = description::field_description(field, limits, self.keywords);
+        schema.insert("description".into(), description.into());
         if !field.secret {
             self.keyword(&mut schema, "default", field.shown_default());
         }
         schema
+    }
+
+    /// The schema of a value, and its limits in words unless the keywords state all of them.
+    fn shape_and_words(&mut self, shape: &Shape, bounds: &Bounds) -> (Schema, Option<String>) {
+        let of_outer = mem::replace(&mut self.needs_words, self.keywords == BoundKeywords::LeftOut);
+        let schema = self.shape(shape, bounds);
+        let needs_words = mem::replace(&mut self.needs_words, of_outer);
+        let words = match shape.on_wire(bounds) {
+            _ if !needs_words => None,
+            (Shape::List { item, .. }, bounds) if schema.contains_key("maxItems") => {
+                wording::limits(item, bounds.each()).map(|limits| format!("each {limits}"))
+            }
+            _ => wording::limits(shape, bounds),
+        };
+        (schema, words)
     }
 
     fn member(&mut self, shape: &Shape, bounds: &Bounds) -> Schema {
@@ -151,6 +174,7 @@ impl Writer {
             Shape::Derived(derived) => return self.derived(derived, bounds),
             Shape::Opaque { schema: schema_of, .. } => {
                 schema = portable::schema(*schema_of, Direction::Input(self.keywords));
+                self.needs_words = true;
                 // The words leave the size to the format. Where that is no keyword, this stands in.
                 if !schema.contains_key("format")
                     && let OpaqueKind::Format(_) = OpaqueKind::of(*schema_of)
@@ -161,23 +185,23 @@ impl Writer {
             Shape::Integer { .. } | Shape::Float { .. } => {
                 schema = typed(wording::expected_type(shape, bounds));
                 for (keyword, limit) in [("minimum", bounds.min), ("maximum", bounds.max)] {
-                    let limit = limit.filter(|limit| match limit {
-                        Number::Int(int) => int.abs() <= MAX_BOUND,
-                        Number::Float(float) => float.abs() <= MAX_BOUND as f64,
+                    self.limit(&mut schema, keyword, limit, |limit| {
+                        let fits = match limit {
+                            Number::Int(int) => int.abs() <= MAX_BOUND,
+                            Number::Float(float) => float.abs() <= MAX_BOUND as f64,
+                        };
+                        let is_nominal = keyword == "maximum" && bounds.is_any_offset();
+                        (fits && !is_nominal).then(|| limit.to_json())
                     });
-                    self.keyword(&mut schema, keyword, limit.map(Number::to_json));
                 }
             }
             Shape::Text => {
                 schema = typed("string");
+                self.needs_words |= bounds.format.is_some();
                 self.lengths(&mut schema, ["minLength", "maxLength"], bounds);
-                self.keyword(
-                    &mut schema,
-                    "pattern",
-                    bounds.pattern.and_then(|pattern| {
-                        Some(super::pattern::to_ecma(pattern().source)?.into())
-                    }),
-                );
+                self.limit(&mut schema, "pattern", bounds.pattern, |pattern| {
+                    Some(super::pattern::to_ecma(pattern().source)?.into())
+                });
             }
             Shape::List { item, unique } => {
                 schema = typed("array");
@@ -198,9 +222,13 @@ impl Writer {
         let mut schema = object(json!({"type": "object", "properties": {}}));
         let names = match key.on_wire(bounds.keys()).0 {
             Shape::Integer { .. } => {
+                self.needs_words = true;
                 Some(json!({"type": "string", "pattern": "^(0|-?[1-9][0-9]*)$"}))
             }
-            Shape::Opaque { .. } => None,
+            Shape::Opaque { .. } => {
+                self.needs_words = true;
+                None
+            }
             _ => Some(self.shape(key, bounds.keys()).into()),
         };
         let values = self.shape(value, bounds.each()).into();
@@ -213,6 +241,7 @@ impl Writer {
         let name = (derived.type_name)();
         let variants = (derived.variants)();
         if self.open_types.contains(&name) {
+            self.needs_words = true;
             return recurrence(derived, bounds);
         }
         self.open_types.push(name);
@@ -244,27 +273,37 @@ impl Writer {
     /// What a variant holds, where that is a value of its own.
     fn content(&mut self, variant: &Variant, doc: &str) -> Schema {
         self.depth += 1;
-        let inner = variant.newtype_field();
-        let mut content = match inner {
-            Some(inner) => self.shape(&inner.shape, &inner.bounds),
-            None if variant.form == Form::Unit => object(json!({"type": "null"})),
-            None => self.object(variant.fields),
+        let (mut content, limits) = match variant.newtype_field() {
+            Some(inner) => self.shape_and_words(&inner.shape, &inner.bounds),
+            None if variant.form == Form::Unit => (object(json!({"type": "null"})), None),
+            None => (self.object(variant.fields), None),
         };
         self.depth -= 1;
-        describe(
-            &mut content,
-            doc,
-            inner.and_then(|inner| wording::limits(&inner.shape, &inner.bounds)),
-        );
+        describe(&mut content, doc, limits);
         content
     }
 
-    fn lengths(&self, schema: &mut Schema, keywords: [&str; 2], bounds: &Bounds) {
+    fn lengths(&mut self, schema: &mut Schema, keywords: [&str; 2], bounds: &Bounds) {
         let least = bounds.min.filter(|min| !matches!(min, Number::Int(0)));
         for (keyword, limit) in keywords.into_iter().zip([least, bounds.max]) {
-            let limit = limit.filter(|limit| matches!(limit, Number::Int(..=MAX_LENGTH)));
-            self.keyword(schema, keyword, limit.map(Number::to_json));
+            self.limit(schema, keyword, limit, |limit| {
+                matches!(limit, Number::Int(..=MAX_LENGTH)).then(|| limit.to_json())
+            });
         }
+    }
+
+    /// States `limit` as a keyword, or leaves it to the words if `to_keyword` has no value for it.
+    fn limit<T>(
+        &mut self,
+        schema: &mut Schema,
+        keyword: &str,
+        limit: Option<T>,
+        to_keyword: impl FnOnce(T) -> Option<Value>,
+    ) {
+        let Some(limit) = limit else { return };
+        let value = to_keyword(limit);
+        self.needs_words |= value.is_none();
+        self.keyword(schema, keyword, value);
     }
 
     /// Adds a keyword that some providers refuse, unless those are left out.
@@ -332,12 +371,12 @@ mod tests {
     }
 
     #[test]
-    fn bounds_are_keywords_and_words_and_an_injected_parameter_is_not_shown() {
+    fn bounds_are_said_once_and_an_injected_parameter_is_not_shown() {
         let query = json!({
             "type": "string",
             "minLength": 1,
             "maxLength": 200,
-            "description": "Words. (1 to 200 characters)",
+            "description": "Words.",
         });
         let expected = json!({
             "type": "object",

@@ -29,6 +29,10 @@ pub(super) fn output_schema(contract: &Contract) -> Schema {
     members.optional("hint", typed("string"));
     members.optional("defaults", typed("object"));
     members.optional("repaired", list_of(typed("string")));
+    let has_own_next = matches!(contract.output.kind, OutputKind::Batch | OutputKind::Excerpt);
+    if has_own_next || contract.paging() != Paging::None || contract.store.is_some() {
+        members.optional("next", typed("string"));
+    }
 
     let Members { properties, mut required } = members;
     required.insert(0, "complete");

@@ -44,7 +44,8 @@ impl Tasks {
         let (mut record, started) = match self.start_or_join(job, start).await {
             Ok(task) => task,
             Err(NoTask::Store(failure)) if job.identity.is_some() => {
-                return Ok(Answer::Reply(Reply::error(failure, Ran::NotThisTime)));
+                let sent = &job.reply_context.sent;
+                return Ok(Answer::Reply(Reply::error_of(sent, failure, Ran::NotThisTime)));
             }
             Err(NoTask::Store(failure) | NoTask::Refused(failure)) => return Err(failure),
         };
@@ -137,6 +138,6 @@ fn still_running(record: &Record, started: Option<&LocalTask>, after: Duration) 
 fn handle(record: Record, job: &Job<'_>) -> Reply {
     // Progress is for `task_status` to tell: here it could push the reply past `max_bytes`.
     let handle = Record { progress: None, ..record }.handle();
-    Success { is_plain: job.contract.is_plain(), adjustments: job.adjustments.clone(), ..handle }
-        .into()
+    let adjustments = job.reply_context.adjustments.clone();
+    Success { is_plain: job.contract.is_plain(), adjustments, ..handle }.into()
 }

@@ -36,7 +36,7 @@ use self::supervisor::LocalTask;
 pub use self::task_store::TaskStore;
 pub(crate) use self::wording::{unknown_result, unknown_task};
 use crate::contract::{Contract, Failure, Timeout};
-use crate::output::{Adjustments, Reply};
+use crate::output::{Reply, ReplyContext};
 use crate::sync::lock;
 use crate::work::{CallIdentity, Caller, Client, ProgressRelay, Running, Shutdown, StopReason};
 
@@ -63,8 +63,8 @@ pub(crate) struct Job<'a> {
     pub client: &'a dyn Client,
     /// Set if a retry may join this work, or this call may be such a retry.
     pub identity: Option<CallIdentity>,
-    /// For the reply that hands out the task's id.
-    pub adjustments: &'a Adjustments,
+    /// For the replies that the work itself does not make.
+    pub reply_context: &'a ReplyContext,
     /// How much of its time the call has used already.
     pub spent: Duration,
     /// How many of the store's slots the caller may hold, unless the store has a figure of its own.

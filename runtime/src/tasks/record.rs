@@ -3,7 +3,7 @@
 use std::time::UNIX_EPOCH;
 
 use super::{Job, wording};
-use crate::output::{Data, Progress, Ran, Reply, Success, TaskStatus};
+use crate::output::{Data, Next, NextCall, Progress, Ran, Reply, Success, TaskStatus};
 
 #[derive(Clone)]
 pub(crate) struct Record {
@@ -48,7 +48,9 @@ impl Record {
             Some(_) => (TaskStatus::Completed, wording::ended(&self.id)),
         };
         let data = Data::Task { id: self.id.clone(), status, progress: self.progress.clone() };
-        Success::new(Some(notice), data)
+        // A model that has started work in the background is not ordered to wait for it.
+        let next = Next::unsaid(&NextCall::task_status(&self.id));
+        Success { next, ..Success::new(Some(notice), data) }
     }
 
     /// The reply of a task whose outcome nobody knows.

@@ -4,12 +4,12 @@ use std::time::Duration;
 
 use crate::contract::text::{count, duration};
 use crate::contract::{Code, Failure};
-use crate::output::Ran;
+use crate::output::{Ran, TASK_WAIT_SECONDS};
 
 pub(super) fn working(id: &str, is_stopping: bool) -> String {
     let state =
         if is_stopping { "was told to stop, but is still running" } else { "is still running" };
-    format!("The work {state}. Call task_status with task_id \"{id}\" and wait_seconds 30.")
+    format!("The work {state}. There is no result yet. {}", ask_about(id))
 }
 
 pub(super) fn ended(id: &str) -> String {
@@ -32,7 +32,11 @@ pub(super) fn would_not_stop(id: Option<&str>, ran: Ran) -> Failure {
 }
 
 fn wait_for(id: &str) -> String {
-    format!("Do not start it again. Call task_status with task_id \"{id}\" and wait_seconds 30.")
+    format!("Do not start it again. {}", ask_about(id))
+}
+
+fn ask_about(id: &str) -> String {
+    format!("Call task_status with task_id \"{id}\" and wait_seconds {TASK_WAIT_SECONDS}.")
 }
 
 pub(super) fn lost(id: &str, ran: Ran) -> Failure {

@@ -25,8 +25,6 @@
 //! assert_eq!(client.call("double", json!({"n": 101})).await.code(), Some("PARAM_OUT_OF_RANGE"));
 //! # Ok(()) }
 //! ```
-//!
-//! Bodies run on threads of their own, so do not pause tokio's clock in such a test.
 
 mod boundaries;
 mod cases;

@@ -104,7 +104,8 @@ impl Running {
         if !self.has_begun()
             && let Some(context) = self.work.reply_context()
         {
-            return Ok(Reply::error(reason.failure(context.contract, Stopped::Wholly), Ran::No));
+            let failure = reason.failure(context.contract, Stopped::Wholly);
+            return Ok(Reply::error_of(&context.sent, failure, Ran::No));
         }
         if reason == StopReason::Deadline {
             self.deadline = None;

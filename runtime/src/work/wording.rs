@@ -73,8 +73,8 @@ pub(super) fn timed_out(contract: &Contract, how: Stopped) -> Failure {
     // A body that is not shown the limit does the same work whatever it is.
     let heeds_limit = contract.output.is_list() && contract.takes_window();
     let remedy = match (contract.is_safe_to_repeat(), contract.takes_arguments()) {
-        (true, true) => "Retry with a smaller request.",
-        (true, false) if heeds_limit => "Retry with a smaller limit.",
+        (true, true) => "Retry once, then with a smaller request.",
+        (true, false) if heeds_limit => "Retry once, then with a smaller limit.",
         (true, false) => "Retry later, and tell the user if it lasts.",
         (false, true) => "Check what was done, then send the rest in smaller requests.",
         (false, false) => "Check what was done, and tell the user.",

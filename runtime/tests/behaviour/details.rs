@@ -47,9 +47,11 @@ fn parts(text: &str) -> (&str, usize, &str) {
 }
 
 #[tokio::test]
-async fn details_follow_the_closing_line_as_they_are() {
+async fn details_follow_the_librarys_lines_as_they_are() {
     let session = Session::of(tools![head]).await;
-    let lines = "EXEC_REJECTED: the build failed. Fix it.\nStage: execution. Nothing was changed.";
+    let lines = "EXEC_REJECTED: the build failed. Fix it.\n\
+        Stage: execution. Nothing was changed.\n\
+        There is no result yet. Reply with only a corrected tool call that does what the user asked, if there is one.";
     let reply = session.call("head", json!({"lines": 2})).await;
     assert_eq!(reply.text(), format!("{lines}\nDETAILS:\né line 0\r\né line 1\r\n"));
     assert_eq!(reply.failure()["faults"][0]["message"], "the build failed");

@@ -46,14 +46,17 @@ async fn one_declaration_gives_schema_description_annotations_and_contract() {
     assert_eq!(properties.as_object().unwrap().len(), 4);
     assert_eq!(
         properties["keyword"],
-        json!({"type": "string", "minLength": 1, "maxLength": 100, "description": "A word. (1 to 100 characters; e.g. \"retry\")"})
+        json!({"type": "string", "minLength": 1, "maxLength": 100, "description": "A word. (e.g. \"retry\")"})
     );
     assert_eq!(
         properties["min_score"],
-        json!({"type": "integer", "minimum": 0, "maximum": 10, "default": 0, "description": "The lowest score. (0 to 10; default 0)"})
+        json!({"type": "integer", "minimum": 0, "maximum": 10, "default": 0, "description": "The lowest score."})
     );
     assert_eq!([&properties["limit"]["default"], &properties["limit"]["maximum"]], [10, 50]);
-    assert_eq!(properties["offset"]["minimum"], 0);
+    assert_eq!(
+        properties["offset"],
+        json!({"type": "integer", "minimum": 0, "description": "Items to skip: the last next_offset. (0 to 2^53-1)"})
+    );
     assert_eq!(tool["inputSchema"]["required"], json!(["keyword"]));
     assert_eq!(tool["inputSchema"]["additionalProperties"], false);
 
@@ -62,17 +65,9 @@ async fn one_declaration_gives_schema_description_annotations_and_contract() {
         .unwrap()
         .strip_prefix("Finds rules.\n\nUse it first.\n")
         .unwrap();
-    for fact in [
-        "rule names",
-        "50 items",
-        "8000 bytes",
-        "next_offset",
-        "2s",
-        "cancelled",
-        "4 calls",
-        "60 calls per 1m",
-        "read_rule",
-    ] {
+    for fact in
+        ["rule names", "8000 bytes", "Stops after 2s", "4 calls", "60 calls per 1m", "read_rule"]
+    {
         assert!(generated.contains(fact), "{fact} is not in: {generated}");
     }
     assert!(generated.len() < 300 && !generated.contains("Never"), "{generated}");

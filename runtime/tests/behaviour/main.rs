@@ -19,6 +19,7 @@ mod limits;
 mod listing;
 mod live;
 mod media;
+mod next_calls;
 mod operator_limits;
 mod outputs;
 mod paging;

@@ -188,7 +188,7 @@ async fn text_keeps_the_declared_part_in_whole_lines() {
 
     let reply = session.ok("head", json!({})).await;
     let text = reply["text"].as_str().unwrap();
-    assert!(whole.starts_with(text) && text.ends_with('\n') && text.len() > 300, "{reply}");
+    assert!(whole.starts_with(text) && text.ends_with('\n') && text.len() > 250, "{reply}");
     assert_eq!([&reply["next_offset"], &reply["total_bytes"]], [text.len(), whole.len()]);
 
     let reply = session.ok("tail", json!({})).await;

@@ -195,7 +195,7 @@ async fn a_cursor_holds_only_for_the_arguments_that_it_came_from() {
     session.ok("upstream", json!({"seed": "2", "limit": 5, "cursor": cursor})).await;
     let reply = session.call("upstream", json!({"seed": 3, "cursor": cursor})).await;
     assert!(reply.text().starts_with("PARAM_INVALID: field 'cursor'"), "{}", reply.text());
-    assert!(reply.text().ends_with("The tool did not run."));
+    assert!(reply.text().contains("The tool did not run."));
 }
 
 tool!(truncate(max_items = 9, max_bytes = 512, paging = cursor) async fn asks(window: Window) -> Page<(usize, String)> {

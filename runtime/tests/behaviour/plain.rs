@@ -68,8 +68,8 @@ async fn the_listing_has_no_output_schema_and_says_how_to_page() {
     let listed = Session::of(tools![echo]).await.listed("echo").await;
     assert_eq!(listed.get("outputSchema"), None);
     assert_eq!(listed["_meta"]["failure-first/contract"]["plain"], true);
-    let description = listed["description"].as_str().unwrap();
-    assert!(description.contains("\"complete: false\", retry with the offset"), "{description}");
+    let offset = &listed["inputSchema"]["properties"]["offset"];
+    assert_eq!(offset["description"], "Bytes to skip, to read on. (0 to 2^53-1)");
     assert!(!listed.to_string().contains("next_offset"), "{listed}");
 }
 
@@ -101,7 +101,7 @@ async fn the_offsets_in_the_notices_lead_through_the_whole_text() {
         }
     }
     assert_eq!(read, text);
-    assert_eq!(pages, 5);
+    assert_eq!(pages, 7);
 }
 
 #[tokio::test]

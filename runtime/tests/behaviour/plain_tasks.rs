@@ -57,7 +57,9 @@ async fn the_handle_names_its_task_in_words_and_the_result_is_plain() {
     let session = Session::of(Builds::tools(builds.clone())).await;
     let handle = session.call("start", json!({})).await;
     let id = handle.json()["task_id"].as_str().unwrap();
-    let notice = format!("Call task_status with task_id \"{id}\" and wait_seconds 30.");
+    let notice = format!(
+        "There is no result yet. Call task_status with task_id \"{id}\" and wait_seconds 30."
+    );
     assert_eq!(handle.text(), format!("complete: false\nThe work is still running. {notice}\n\n"));
     assert_eq!(session.ok("task_status", json!({"task_id": id})).await["status"], "working");
 

@@ -66,7 +66,7 @@ async fn assert_advice(tools: ToolSet, advice: [&str; 4]) {
 #[tokio::test]
 async fn after_a_timeout() {
     let advice = [
-        ". Retry with a smaller request.\n",
+        ". Retry once, then with a smaller request.\n",
         ". Retry later, and tell the user if it lasts.\n",
         ". Check what was done, then send the rest in smaller requests.\n",
         ". Check what was done, and tell the user.\n",
@@ -86,7 +86,7 @@ async fn after_a_timeout_of_a_body_that_is_shown_the_limit() {
         pending().await
     }
     let reply = Session::of(tools![rows]).await.call("rows", json!({})).await;
-    assert_eq!(reply.failure()["faults"][0]["fix"], "Retry with a smaller limit.");
+    assert_eq!(reply.failure()["faults"][0]["fix"], "Retry once, then with a smaller limit.");
 }
 
 #[tokio::test]

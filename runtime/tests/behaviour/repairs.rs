@@ -216,7 +216,7 @@ async fn null_clears_a_field_that_can_be_cleared() {
     }
     let expected = json!({
         "anyOf": [{"type": "integer", "minimum": 1, "maximum": 99}, {"type": "null"}],
-        "description": "Its shelf. (1 to 99; null clears it)",
+        "description": "Its shelf. (null clears it)",
     });
     assert_eq!(session.listed("change").await["inputSchema"]["properties"]["shelf"], expected);
 }

@@ -81,7 +81,8 @@ async fn a_description_is_shown_whole_in_place_of_the_doc_comment() {
     for (tool, text) in [("search", GUIDE), ("bare", "Has no doc comment.")] {
         let listed = session.listed(tool).await;
         let description = listed["description"].as_str().unwrap();
-        assert!(description.starts_with(&format!("{text}\nReplies with")), "{description}");
+        let added = description.strip_prefix(text).unwrap_or_else(|| panic!("{description}"));
+        assert!(added[1..].starts_with("Returns up to"), "{description}");
     }
 }
 

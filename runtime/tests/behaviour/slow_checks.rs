@@ -48,7 +48,7 @@ async fn a_deserialize_that_blocks_holds_only_a_few_threads() {
     for reply in join_all(std::iter::repeat_with(call).take(20)).await {
         assert_eq!(reply.code(), Some("TIMEOUT_CANCELLED"));
         assert!(reply.text().contains("could not be checked within 500ms"), "{}", reply.text());
-        assert!(reply.text().ends_with("The tool did not run."), "{}", reply.text());
+        assert!(reply.text().contains("The tool did not run."), "{}", reply.text());
     }
     assert_eq!(CHECKS.load(SeqCst), 4);
     session.ok("other", json!({"value": 1})).await;

@@ -63,7 +63,7 @@ async fn a_status_has_a_class_and_the_authors_words_reach_the_model() {
                 assert!(text.contains(". Ask again.\n"), "{text}");
                 assert_eq!(reply.failure()["retry"], retry, "{tool} {status}");
                 assert_eq!(text.ends_with("check before you retry."), retry == "unsafe", "{text}");
-                assert_eq!(text.ends_with("Retry in 3s."), retry == "later", "{text}");
+                assert_eq!(text.contains("Retry in 3s.\n"), retry == "later", "{text}");
             }
         }
     }

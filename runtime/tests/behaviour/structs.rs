@@ -125,10 +125,8 @@ fn search(mut more: Value) -> Value {
 
 #[tokio::test]
 async fn the_fields_of_parameters_are_the_arguments() {
-    let text = |doc, max| {
-        let description = format!("{doc} (1 to {max} characters)");
-        json!({"type": "string", "minLength": 1, "maxLength": max, "description": description})
-    };
+    let text =
+        |doc, max| json!({"type": "string", "minLength": 1, "maxLength": max, "description": doc});
     let expected = json!({
         "type": "object",
         "properties": {
@@ -137,16 +135,16 @@ async fn the_fields_of_parameters_are_the_arguments() {
             "query": text("Words to look for.", 200),
             "daysBack": {
                 "type": "integer", "minimum": 1, "maximum": 90, "default": 7,
-                "description": "How many days back. (1 to 90; default 7)",
+                "description": "How many days back.",
             },
             "state": {
                 "type": "string", "enum": ["open", "closed"], "default": "open",
-                "description": "Which ones. (default \"open\")",
+                "description": "Which ones.",
             },
             "labels": {
                 "type": "array", "maxItems": 3, "default": [],
                 "items": {"type": "string", "minLength": 1, "maxLength": 5, "pattern": "^[a-z]+$"},
-                "description": "Labels. (0 to 3 items, each 1 to 5 characters, matching ^[a-z]+$; default [])",
+                "description": "Labels.",
             },
             "author": text("Empty for anybody.", 200),
         },
@@ -203,7 +201,7 @@ async fn parameters_take_serdes_keys_and_the_keys_of_their_tool_and_toolbox() {
     assert_eq!(session.ok("close", sent).await["value"], json!(["o", 4, "x".repeat(20)]));
     let schema = &session.listed("close").await["inputSchema"];
     assert_eq!(schema["required"], json!(["owner", "repo_name", "issueNumber"]));
-    assert_eq!(schema["properties"]["type"]["description"], "Why. (1 to 20 characters)");
+    assert_eq!(schema["properties"]["type"]["description"], "Why.");
 }
 
 #[tokio::test]

@@ -17,7 +17,7 @@ fn a_retry_joins_a_failure_and_gets_its_details_last(stage: Stage) {
     assert!(joined.text().len() <= 800, "{}", joined.text());
 
     let (lines, details) = joined.text().split_once("\nDETAILS:\n").unwrap();
-    let closing = lines.lines().last().unwrap();
+    let closing = lines.lines().nth_back(1).unwrap();
     assert!(closing.starts_with("Stage: ") && closing.contains("JOINED:"), "{lines}");
     assert!(details.starts_with("[secret]\n1\n2\n") && details.ends_with("\n9999\n10000\n"));
 

@@ -247,13 +247,9 @@ fn a_description_says_what_its_timeout_means() {
     let stage = Stage::new();
     let tools = stage.serve("").tools();
     let expected = [
-        ("brief", "Times out after 1s, and the work is cancelled."),
-        (
-            "lasting",
-            "Times out after 100ms, but the work continues for up to 10m: call task_status",
-        ),
-        ("background", "Replies at once with a task_id"),
-        ("background", "for up to 10m: call task_status"),
+        ("brief", "Stops after 1s."),
+        ("lasting", "After 100ms it continues as a task, up to 10m."),
+        ("background", "Runs in the background, up to 10m."),
     ];
     for (name, words) in expected {
         let description = &tools.iter().find(|tool| tool["name"] == name).unwrap()["description"];

@@ -16,46 +16,26 @@ pub(super) const IN_WORDS: [(&str, &str); 2] = [("regex", "pattern"), ("like", "
 /// Starts the list of the forms of an enum that is flattened into the root.
 const SETS: &str = "Send one of these sets of arguments:";
 
-/// The lines of a tool's description. A group is named for its fact in the contract's `_meta`.
-static LINES: LazyLock<[Regex; 6]> = LazyLock::new(|| {
+/// Starts the sentences that the library adds to a tool's description.
+const LIMITS: &str = "Returns up to ";
+
+/// Those sentences. A group is named for its fact in the contract's `_meta`.
+static SENTENCES: LazyLock<[Regex; 6]> = LazyLock::new(|| {
     [
         concat!(
-            r"(?:Some items may fail while others succeed: check failed\. )?",
-            r"Replies with at most (?:(?<truncate.max_items>\d+) items? and )?",
-            r"(?<truncate.max_bytes>\d+) bytes(?:(?:; if complete is false|: status lines, ",
-            r#"an empty line, then the text\. If the first line is "complete: false"), "#,
-            r"(?:the (?:list|end|start|middle) was cut|pass next_(?:offset|cursor) as ",
-            r"(?:offset|cursor) for more|retry with the (?:offset|cursor) that the next line gives))?",
+            r"Returns up to (?:(?<truncate.max_items>\d+) items? and )?",
+            r"(?<truncate.max_bytes>\d+) bytes(?:, from the end|, from both ends)?",
         ),
-        concat!(
-            r"(?:Media is not kept, but the text of an error|(?:A larger value has preview in place ",
-            r"of value\. )?A result) that is cut is kept, up to (?<truncate.store>\d+) bytes: ",
-            r"if the reply has a result_id, call read_result to read or search it",
-        ),
-        r"Times out after (?<timeout.after_ms>\w+), and the work is cancelled",
-        concat!(
-            r"Times out after (?<timeout.after_ms>\w+), but the work continues for up to ",
-            r"(?<timeout.max_run_ms>\w+): call task_status with the task_id",
-        ),
-        concat!(
-            r"Replies at once with a task_id and runs in the background for up to ",
-            r"(?<timeout.max_run_ms>\w+): call task_status for the result",
-        ),
+        r"Stops after (?<timeout.after_ms>\w+)",
+        r"Waits up to (?<timeout.after_ms>\w+)(?:; the work continues)?",
+        r"After (?<timeout.after_ms>\w+) it continues as a task, up to (?<timeout.max_run_ms>\w+)",
+        r"Runs in the background, up to (?<timeout.max_run_ms>\w+)",
         concat!(
             r"At most (?:(?<max_running>\d+) calls? at a time)?(?: and )?(?:(?<rate.calls>\d+) ",
             r"calls? per (?<rate.per_ms>\w+)(?: from each (?<rate.by>caller))?)?",
         ),
     ]
-    .map(|line| regex(&format!(r"^{line}\.$")))
-});
-
-/// In the one line of `task_status`, `task_cancel` and `read_result`, the figure that follows the
-/// `max_bytes` of other tools.
-static RELAYED: LazyLock<Regex> = LazyLock::new(|| {
-    regex(concat!(
-        r" Replies with at most (?<truncate.max_bytes>\d+) bytes; if complete is false, ",
-        r"(?:see its notice|the notice gives the next offset)\.",
-    ))
+    .map(|sentence| regex(&format!(r"^{sentence}$")))
 });
 
 fn regex(pattern: &str) -> Regex {
@@ -72,30 +52,35 @@ pub(super) fn listed_bytes(tool: &Value) -> usize {
     text.len() - line_breaks - descriptions
 }
 
-/// Takes the library's lines out of a tool's description.
+/// Takes the library's sentences out of a tool's description.
 pub(super) fn read_tool(facts: &mut Facts) {
     let Some(Value::String(description)) = facts.get("description").cloned() else { return };
-    let mut kept: Vec<_> = description.split('\n').rev().collect();
-    // The library's lines come last, and win over one of the author's that looks like them.
-    let mut unread = Vec::from_iter(LINES.iter());
-    kept.retain(|line| {
-        let read = unread.iter().position(|regex| read_line(regex, line, facts).is_some());
-        if let Some(index) = read {
-            unread.remove(index);
+    // They win over earlier words of the author's that look like them.
+    for (start, _) in description.rmatch_indices(LIMITS) {
+        let end = description[start..].find('\n').map_or(description.len(), |end| start + end);
+        if let Some(before) = description[..start].strip_suffix([' ', '\n'])
+            && let Some(read) = read_sentences(&description[start..end], facts)
+        {
+            *facts = read;
+            facts.insert("description".to_owned(), [before, &description[end..]].concat().into());
+            return;
         }
-        read.is_none()
-    });
-    kept.reverse();
-    let mut description = kept.join("\n");
-    if read_line(&RELAYED, &description, facts).is_some() {
-        description = RELAYED.replace(&description, "").into_owned();
     }
-    facts.insert("description".to_owned(), description.into());
 }
 
-fn read_line(regex: &Regex, line: &str, facts: &mut Facts) -> Option<()> {
-    let captures = regex.captures(line)?;
+/// `facts` with what `line` states, if all of it is the library's, and agrees with them.
+fn read_sentences(line: &str, facts: &Facts) -> Option<Facts> {
     let mut read = facts.clone();
+    for sentence in line.strip_suffix('.')?.split(". ") {
+        let regex = SENTENCES.iter().find(|regex| regex.is_match(sentence))?;
+        read_sentence(regex, sentence, &mut read)?;
+    }
+    // A size alone is what any author might write.
+    read.contains_key("timeout").then_some(read)
+}
+
+fn read_sentence(regex: &Regex, sentence: &str, read: &mut Facts) -> Option<()> {
+    let captures = regex.captures(sentence)?;
     for name in regex.capture_names().flatten() {
         let Some(text) = captures.name(name).map(|found| found.as_str()) else { continue };
         let value = match text.parse::<u64>() {
@@ -115,7 +100,6 @@ fn read_line(regex: &Regex, line: &str, facts: &mut Facts) -> Option<()> {
             return None;
         }
     }
-    *facts = read;
     Some(())
 }
 
@@ -222,8 +206,9 @@ fn describe(node: &mut Node, description: &str) {
 fn find_limits(described: &Node, subject: &Node) -> Option<(String, Node)> {
     /// The author's text, a pattern and a default may all have brackets of their own.
     const MAX_TRIES: usize = 64;
-    static START: LazyLock<Regex> =
-        LazyLock::new(|| regex(r"(?:^| )\((?:-?\d|an? |at most |null clears|default |e\.g\. )"));
+    static START: LazyLock<Regex> = LazyLock::new(|| {
+        regex(r"(?:^| )\((?:-?\d|an? |at most |each |null clears|default |e\.g\. )")
+    });
 
     let text = described.get("description")?.as_str()?;
     let starts: Vec<_> = START.find_iter(text).map(|found| found.start()).collect();
@@ -305,6 +290,7 @@ fn read_limit(text: &str, node: &mut Node) -> Option<()> {
             return Some(());
         }
         ["at", "most", max, "bytes", "as", "JSON"] => ("0", max, ["minBytes", "maxBytes"]),
+        ["0", "to", "2^53-1"] => ("0", "9007199254740991", ["minimum", "maximum"]),
         [min, "to", max] => (min, max, ["minimum", "maximum"]),
         [min, "to", max, "characters"] => (min, max, ["minLength", "maxLength"]),
         [min, "to", max, "items"] => (min, max, ["minItems", "maxItems"]),

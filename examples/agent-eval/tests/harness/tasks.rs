@@ -52,7 +52,7 @@ async fn every_task_fails_as_labelled_and_is_solved_in_one_round_in_both_arms() 
     for &arm in Arm::value_variants() {
         checks.extend(every_task().map(|task| check(arm, task)));
     }
-    assert_eq!(checks.join_all().await.len(), 2 * (44 + 29));
+    assert_eq!(checks.join_all().await.len(), 2 * (44 + 36));
 }
 
 #[tokio::test]

@@ -60,6 +60,8 @@ pub(crate) struct Inner {
     pub retry: Option<Retry>,
     pub retry_after: Option<Duration>,
     pub task_id: Option<String>,
+    /// The group that must be enabled before the tool can be called.
+    pub disabled_group: Option<String>,
     /// Whether it only says that the call was told to stop.
     pub is_stop: bool,
     /// Whether the call may have taken effect, though its class does not say so.
@@ -67,7 +69,7 @@ pub(crate) struct Inner {
     pub remedy: Remedy,
     /// Whether the message is the author's cause alone, which does not name its field yet.
     pub lacks_field: bool,
-    /// Lines for the model that follow the closing line, such as a compiler's output.
+    /// Lines for the model that follow the library's, such as a compiler's output.
     pub details: Option<String>,
     /// What is to go to the log, and never into a reply.
     pub log_text: Option<String>,
@@ -108,6 +110,7 @@ impl Failure {
             retry: None,
             retry_after: None,
             task_id: None,
+            disabled_group: None,
             is_stop: false,
             is_outcome_unknown: false,
             remedy: Remedy::Given,
@@ -145,7 +148,8 @@ impl Failure {
         Self::new(Code::ExecRejected, cause, remedy)
     }
 
-    /// `EXEC_UNAVAILABLE`: something that the tool needs is down, and may come back.
+    /// `EXEC_UNAVAILABLE`: something that the tool needs is down, and may come back. The model is
+    /// told to make the same call again, so that must be safe.
     pub fn unavailable(cause: impl Into<String>, remedy: impl Into<String>) -> Self {
         Self::new(Code::ExecUnavailable, cause, remedy)
     }

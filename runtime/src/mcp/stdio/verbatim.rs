@@ -34,7 +34,7 @@ pub(crate) fn result(reply: &Reply) -> CallToolResult {
         if memchr::memchr2(b'\n', b'\r', text.as_bytes()).is_none() {
             let mut result = CallToolResult::success(vec![ContentBlock::text(text)]);
             result.meta = Some(convert::meta(MARK, Value::Null));
-            return result;
+            return convert::with_next_call(result, reply);
         }
     }
     convert::result(reply)

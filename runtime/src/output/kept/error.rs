@@ -25,7 +25,9 @@ pub(in crate::output) fn error_reply(
     let partial = account.as_mut().and_then(|account| account.rest.take());
     let is_partial_cut = partial.is_some();
     let details = failure.inner.details.take();
-    let bare = ErrorReply::new(failure, ran, account);
+    let mut budget = context.budget();
+    budget.max_bytes = budget.max_bytes.saturating_sub(longest_line(context) + details::MIN_BYTES);
+    let bare = ErrorReply::within(failure, ran, account, Some(&context.sent), budget);
 
     let all_details = details.as_deref().unwrap_or_default();
     let room = context.max_bytes.saturating_sub(bare.to_text().len() + DETAILS.len());

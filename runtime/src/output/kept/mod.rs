@@ -25,8 +25,9 @@ pub(crate) use self::page::{page, page_range};
 pub(super) use self::preview::Preview;
 pub(crate) use self::search::Search;
 pub(crate) use self::slice::Slice;
+use super::next::Reason;
 use super::shorten::Encoding;
-use super::{Data, Reply, Returned, ReturnedKind, Shaped, Success, ToolOutput};
+use super::{Data, NextCall, Reply, Returned, ReturnedKind, Shaped, Success, ToolOutput};
 use crate::contract::{Contract, Output, OutputKind};
 
 /// The name of the member, in a success and among the facts of an error.
@@ -126,6 +127,11 @@ impl Keeping {
             Self::Kept(id) => Some(wording::kept(id, offset)),
         }
     }
+
+    /// The call that reads on at `offset`, if the result is kept.
+    pub(super) fn next_call(self, offset: usize) -> Option<NextCall> {
+        Some(NextCall::read_result(&self.id()?, offset as u64, None))
+    }
 }
 
 impl Form {
@@ -138,9 +144,12 @@ impl Form {
         if self.is_plain { Encoding::Raw } else { Encoding::Json }
     }
 
-    /// A reply that reads the result. `goes_on` says how to get what is at `next_offset`.
+    /// A reply that reads the result `id`, or searches it for `find`. `goes_on` says how to get
+    /// what is at `next_offset`.
     fn reply(
         &self,
+        id: &str,
+        find: Option<&str>,
         text: String,
         next_offset: Option<u64>,
         goes_on: impl FnOnce(u64) -> String,
@@ -150,7 +159,9 @@ impl Form {
             (self.is_partial && next_offset.is_none()).then(wording::source_had_more),
         ]);
         let data = Data::Text { total_bytes: Some(self.len), next_offset, next_cursor: None, text };
-        Success { is_plain: self.is_plain, ..Success::new(notice, data) }
+        let next = next_offset.map(|offset| NextCall::read_result(id, offset, find));
+        let success = Success { is_plain: self.is_plain, ..Success::new(notice, data) };
+        success.then(next, Reason::Rest, self.page_bytes)
     }
 
     #[cfg(test)]

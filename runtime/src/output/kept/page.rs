@@ -36,9 +36,11 @@ pub(crate) fn page(id: &str, form: &Form, offset: u64, slice: &Slice) -> Success
         let end = start + text.len() as u64;
         let next_offset = (end < form.len).then_some(end);
         let goes_on = |end| wording::page_goes_on(id, end, form.len);
-        let page =
-            Success { hint: hint.clone(), ..form.reply(text.to_owned(), next_offset, goes_on) };
-        let excess = page.len().saturating_sub(form.page_bytes);
+        let mut page = Success {
+            hint: hint.clone(),
+            ..form.reply(id, None, text.to_owned(), next_offset, goes_on)
+        };
+        let excess = page.excess_over(form.page_bytes);
         if excess == 0 || text.is_empty() {
             return page;
         }

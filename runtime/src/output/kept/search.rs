@@ -103,8 +103,8 @@ impl<'a> Search<'a> {
     /// As many of the places as fit a page. It may be asked for before the search is over.
     pub(crate) fn into_reply(mut self, id: &str) -> Success {
         loop {
-            let reply = self.reply(id);
-            let mut excess = reply.len().saturating_sub(self.form.page_bytes);
+            let mut reply = self.reply(id);
+            let mut excess = reply.excess_over(self.form.page_bytes);
             if excess == 0 || self.places.len() <= 1 {
                 return reply;
             }
@@ -128,7 +128,10 @@ impl<'a> Search<'a> {
         };
         let text = self.places.iter().map(|place| place.line.as_str()).collect();
         let goes_on = |offset| wording::search_goes_on(id, offset);
-        let mut reply = Success { hint, ..self.form.reply(text, next_offset, goes_on) };
+        let mut reply = Success {
+            hint,
+            ..self.form.reply(id, Some(&self.spellings[0]), text, next_offset, goes_on)
+        };
         reply.attachments.offsets = Some(self.places.iter().map(|place| place.offset).collect());
         reply
     }

@@ -11,7 +11,7 @@ use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
 use crate::output::{
-    Adjustments, Block, Data, ErrorReply, JsonText, Progress, Ran, Reply, Success,
+    Adjustments, Block, Data, ErrorReply, JsonText, Next, Progress, Ran, Reply, Success,
 };
 use crate::tasks::Record;
 
@@ -42,6 +42,12 @@ struct StoredReply {
     failure: Option<Map<String, Value>>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     blocks: Vec<StoredBlock>,
+    /// The last line of a failure, which is not in `text`. A success has it as its member `next`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    next_line: Option<String>,
+    /// What goes in `_meta["failure-first/next"]`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    next_call: Option<Value>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -127,28 +133,40 @@ pub(super) fn decode(hash: &Hash) -> Option<Record> {
 
 impl StoredReply {
     fn of(reply: &Reply) -> Self {
+        let Next { sentence, call: next_call } = reply.next().clone();
         match reply {
             Reply::Success(success) => {
                 let blocks = success.blocks().iter().cloned().map(StoredBlock::from).collect();
-                Self { text: success.to_json(), plain: success.is_plain, failure: None, blocks }
+                Self {
+                    text: success.to_json(),
+                    plain: success.is_plain,
+                    failure: None,
+                    blocks,
+                    next_line: None,
+                    next_call,
+                }
             }
             Reply::Error(error) => Self {
-                text: error.to_text(),
+                text: error.to_stored_text(),
                 plain: false,
                 failure: Some(error.to_facts()),
                 blocks: Vec::new(),
+                next_line: sentence,
+                next_call,
             },
         }
     }
 
     fn into_reply(self) -> Option<Reply> {
         if let Some(facts) = self.failure {
-            return Some(Reply::Error(ErrorReply::stored(self.text, facts)));
+            let next = Next { sentence: self.next_line, call: self.next_call };
+            return Some(Reply::Error(ErrorReply::stored(self.text, facts, next)));
         }
         // A retry adds to the notice. The other members are kept as they are, byte for byte.
         let mut members: IndexMap<String, &RawValue> = serde_json::from_str(&self.text).ok()?;
         let is_complete = serde_json::from_str(members.shift_remove("complete")?.get()).ok()?;
         let notice = take_string(&mut members, "notice").ok()?;
+        let next = Next { sentence: take_string(&mut members, "next").ok()?, call: self.next_call };
         let mut text = None;
         let mut hint = None;
         let mut adjustments = Adjustments::default();
@@ -167,7 +185,10 @@ impl StoredReply {
             blocks: self.blocks.into_iter().map(Block::from).collect(),
         };
         let success = Success::new(notice, data);
-        Some(Success { is_plain: self.plain, is_complete, hint, adjustments, ..success }.into())
+        Some(
+            Success { is_plain: self.plain, is_complete, hint, adjustments, next, ..success }
+                .into(),
+        )
     }
 }
 
@@ -226,6 +247,36 @@ mod tests {
         let stored =
             json!({"text": "LATER_CODE: no.", "failure": {"code": "LATER_CODE", "later": 1}});
         assert_eq!(read_and_write(stored.clone()), Some(stored));
+    }
+
+    #[test]
+    fn the_next_call_is_kept_with_its_sentence_in_its_place() {
+        let next_call = json!({"name": "build", "arguments": {}});
+        let failure = json!({
+            "text": "EXEC_BUSY: no.\nDETAILS:\nfull",
+            "failure": {"code": "EXEC_BUSY"},
+            "next_line": "Call build.",
+            "next_call": next_call,
+        });
+        let success = json!({
+            "text": r#"{"complete":false,"text":"a","next":"Call build."}"#,
+            "plain": true,
+            "next_call": next_call,
+        });
+        for (stored, expected) in [
+            (failure, "EXEC_BUSY: no.\nCall build.\nDETAILS:\nfull"),
+            (success, "complete: false\nNEXT: Call build.\n\na"),
+        ] {
+            assert_eq!(read_and_write(stored.clone()).as_ref(), Some(&stored));
+            let reply =
+                serde_json::from_value::<StoredReply>(stored).unwrap().into_reply().unwrap();
+            assert_eq!(reply.next().call.as_ref(), Some(&next_call));
+            let text = match reply {
+                Reply::Success(success) => success.to_text(),
+                Reply::Error(error) => error.to_text(),
+            };
+            assert_eq!(text, expected);
+        }
     }
 
     #[test]

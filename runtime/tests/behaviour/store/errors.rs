@@ -62,7 +62,7 @@ async fn the_details_are_read_on_from_where_they_were_cut() {
     let reply = session.call("build", json!({"lines": 500})).await;
     assert!(reply.text().len() <= MAX_BYTES);
     let (lines, details) = reply.text().split_once("\nDETAILS:\n").unwrap();
-    assert!(lines.lines().last().unwrap().starts_with("Stage: execution."));
+    assert!(lines.lines().nth_back(1).unwrap().starts_with("Stage: execution."));
     assert!(lines.contains(reply.failure()["result_id"].as_str().unwrap()));
     let (shown, _) = details.split_once("[...").unwrap();
     assert_eq!(shown.to_owned() + &follow(&session, lines).await, log(500));

@@ -64,8 +64,8 @@ async fn the_tool_list_says_what_each_tool_keeps() {
     {
         let listed = session.listed(tool).await;
         assert_eq!(listed["_meta"]["failure-first/contract"]["truncate"]["store"], store);
-        let description = listed["description"].as_str().unwrap();
-        assert_eq!(description.contains("read_result"), !store.is_null(), "{description}");
+        let result_id = &listed["outputSchema"]["properties"]["result_id"];
+        assert_eq!(result_id.is_null(), store.is_null(), "{listed}");
     }
     let read_result = session.listed("read_result").await;
     assert_eq!(read_result["inputSchema"]["required"], json!(["result_id"]));
@@ -87,7 +87,7 @@ async fn a_tool_that_passes_results_on_states_the_size_of_the_largest() {
         {
             let listed = session.listed(tool).await;
             let description = listed["description"].as_str().unwrap();
-            assert!(description.contains(&format!("at most {bytes} bytes;")), "{description}");
+            assert!(description.contains(&format!("up to {bytes} bytes.")), "{description}");
         }
     }
 }

@@ -16,11 +16,12 @@ const ENVELOPE: &str = "envelope";
 
 /// The members that the library puts around a tool's data, with their types and those of their
 /// items. The table is part of version 1, and must not follow the library.
-const ENVELOPE_MEMBERS: [(&str, &str, Option<&str>); 16] = [
+const ENVELOPE_MEMBERS: [(&str, &str, Option<&str>); 17] = [
     ("complete", "boolean", None),
     ("defaults", "object", None),
     ("exact_integers", "object", None),
     ("hint", "string", None),
+    ("next", "string", None),
     ("next_cursor", "string", None),
     ("next_offset", "integer", None),
     ("notice", "string", None),

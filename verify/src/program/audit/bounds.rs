@@ -148,6 +148,7 @@ mod tests {
         let sized = "At most 500 bytes as JSON.";
         for (parameter, exemption) in [
             (json!({"type": "integer", "description": "0 to 9007199254740991."}), HugeMaximum),
+            (json!({"type": "integer", "description": "0 to 2^53-1."}), HugeMaximum),
             (json!({"type": "integer", "description": "0 to 18446744073709551615."}), HugeMaximum),
             (json!({"type": "object", "description": sized}), JsonSize),
             (json!({"type": "array", "items": {}, "description": sized}), JsonSize),

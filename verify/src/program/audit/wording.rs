@@ -68,7 +68,8 @@ pub fn without_quantities(text: &str) -> String {
 /// Whether `text` has a number that is only the edge of what JSON or an integer type can hold.
 pub fn has_huge_number(text: &str) -> bool {
     let numbers = LONG_NUMBER.0.find_iter(text);
-    numbers.filter_map(|digits| digits.as_str().parse::<f64>().ok()).any(|n| n >= MAX_SAFE_INTEGER)
+    let mut numbers = numbers.filter_map(|digits| digits.as_str().parse::<f64>().ok());
+    text.contains("2^53") || numbers.any(|number| number >= MAX_SAFE_INTEGER)
 }
 
 /// Whether `text` has `word` as a word of its own. Digit separators are ignored.
