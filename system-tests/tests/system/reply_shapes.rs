@@ -51,7 +51,10 @@ impl Shapes {
         if let Err(error) = self.schemas[tool].validate(reply.data()) {
             panic!("{tool} breaks its output schema: {error} in {text}");
         }
-        assert_eq!(library_keys(&reply), [""; 0], "{tool}");
+        let way_on = ["next_offset", "next_cursor", "task_id"];
+        let goes_on = way_on.iter().any(|member| text.get(member).is_some());
+        let expected: &[&str] = if goes_on { &["failure-first/next"] } else { &[] };
+        assert_eq!(library_keys(&reply), expected, "{tool}");
         assert_ne!(reply.0.get("_meta"), Some(&json!({})), "{tool}");
         assert_eq!(self.client.wire.others(), [Value::Null; 0], "{tool} wrote a stray line");
         reply

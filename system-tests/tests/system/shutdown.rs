@@ -1,5 +1,8 @@
 //! The end of a server: a grace period, then no orphans.
 
+use std::fs;
+use std::path::Path;
+
 use rustix::process::Signal;
 use serde_json::json;
 
@@ -142,8 +145,21 @@ fn a_server_that_is_killed_leaves_no_orphans() {
     server.call("background", json!({"name": "a", "style": "family"})).is_working();
     let family = stage.processes(3);
     until("the family to run", || family.iter().copied().all(is_alive));
+    until("the guard to start", || has_guard(family[0]));
     server.signal(Signal::KILL);
     until("the processes to be gone", || !family.iter().copied().any(is_alive));
+}
+
+/// Whether the shell that kills a group for a dead server has joined the group of `leader`.
+fn has_guard(leader: u32) -> bool {
+    let is_guard = |process: &Path| {
+        let command = fs::read_to_string(process.join("cmdline")).ok()?;
+        let status = fs::read_to_string(process.join("stat")).ok()?;
+        // After the name come the state, the parent and the group.
+        let group = status.rsplit_once(") ")?.1.split(' ').nth(2)?;
+        Some(group == leader.to_string() && command.contains("kill -s KILL 0"))
+    };
+    fs::read_dir("/proc").unwrap().flatten().any(|entry| is_guard(&entry.path()) == Some(true))
 }
 
 #[test]
