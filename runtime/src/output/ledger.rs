@@ -15,7 +15,7 @@ use super::{
     Account, Data, JsonText, LargeIntegers, NextCall, ReplyContext, Secrets, Shaped, Success,
 };
 use crate::contract::text::{MAX_SENTENCE, one_line};
-use crate::contract::{Failure, Retry};
+use crate::contract::{Failure, OutputKind, Retry};
 
 /// A text in a result is cut no shorter than this; a result is left out instead.
 const TEXT_FLOOR: usize = 64;
@@ -122,6 +122,10 @@ impl<'a> Ledger<'a> {
 
     /// The call for the items that are worth sending again, and safe to.
     fn resend(&self, context: &ReplyContext) -> Option<NextCall> {
+        // A tool that returns something else does more than its items, and would do that again.
+        if context.contract.output.kind != OutputKind::Batch {
+            return None;
+        }
         let mut indices = self.to_resend.clone();
         if context.contract.is_safe_to_repeat() {
             indices.extend(&self.in_flight);
@@ -362,7 +366,7 @@ mod tests {
     use serde_json::json;
 
     use super::*;
-    use crate::contract::{Code, Contract, OutputKind, Window};
+    use crate::contract::{Code, Contract, Window};
 
     const BATCH: Contract = Contract::example(OutputKind::Batch);
 

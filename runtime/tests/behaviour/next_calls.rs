@@ -245,6 +245,16 @@ impl Failing {
         Batch::run(items, async |how| fail(&how).await).await
     }
 
+    /// Adds several, and then one thing more.
+    #[failure_first_tool(effect(additive))]
+    async fn publish(
+        /** How. */
+        #[bounds(min_items = 1, max_items = 9, each(min_len = 1, max_len = 20))]
+        items: Vec<String>,
+    ) {
+        Batch::run(items, async |how| fail(&how).await).await;
+    }
+
     /// Adds several, in another order than they were sent in.
     #[failure_first_tool(effect(additive))]
     async fn add_reversed(
@@ -374,6 +384,17 @@ async fn a_batch_names_no_call_that_is_a_guess_or_would_be_refused() {
         let reply = session.call(tool, arguments).await;
         assert_eq!(reply.json()["failed"].as_array().unwrap().len(), 1, "{}", reply.text());
         assert!(reply.json().get("next").is_none(), "{}", reply.text());
+        assert_eq!(next_call(&reply), Value::Null);
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_error_names_no_items_that_would_repeat_other_work_or_must_wait() {
+    let session = failing().await;
+    for (tool, items) in [("publish", ["a", "slow", "b"]), ("set_all", ["paused"; 3])] {
+        let reply = session.call(tool, json!({"items": items})).await;
+        assert_eq!(reply.failure()["partial"]["total"], 3, "{}", reply.text());
+        assert!(last_line(&reply).starts_with("Stage: "), "{}", reply.text());
         assert_eq!(next_call(&reply), Value::Null);
     }
 }

@@ -52,6 +52,8 @@ pub(in crate::output) fn after_error(
     match retry {
         // A tool that is switched off, or a server that is leaving, stays so for a time that nobody knows.
         Retry::Later if ran == Ran::No && failure.inner.retry_after.is_none() => Next::default(),
+        // Each item has a wait of its own, which its fix states.
+        Retry::Later if code == Code::ExecAllFailed => Next::default(),
         Retry::Later if is_short_wait(failure) => next(&sent.again(), Reason::Retry),
         Retry::Later => next(&sent.again(), Reason::LateRetry),
         Retry::Safe if has_timed_out => next(&sent.again(), Reason::Retry),
