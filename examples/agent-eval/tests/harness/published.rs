@@ -3,17 +3,24 @@
 use std::path::Path;
 
 use agent_eval::arm::Arm;
-use agent_eval::grade::{Outcome, yes_or_no};
+use agent_eval::grade::Outcome;
 use agent_eval::record::{self, Entry, Episode, Record};
 use agent_eval::report::render;
-use agent_eval::task::Kind;
+use agent_eval::task::{self, Kind};
 
 const MANUAL: &str = include_str!("../../../../docs/evaluation.md");
-const SETS: [&str; 2] = ["main", "confirmation"];
+const MODELS: [&str; 2] = ["smollm2-1.7b", "smollm3-3b"];
 
 fn results(name: &str) -> Vec<Record> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("results");
     record::read(&folder.join(format!("{name}.jsonl"))).unwrap()
+}
+
+fn episodes(records: &[Record], arm: Arm) -> impl Iterator<Item = &Episode> {
+    records.iter().filter_map(move |record| match &record.entry {
+        Entry::Episode(episode) if record.arm == arm => Some(&**episode),
+        _ => None,
+    })
 }
 
 fn assert_published(text: &str) {
@@ -21,31 +28,32 @@ fn assert_published(text: &str) {
 }
 
 #[test]
-fn the_tables_are_the_reports() {
-    for set in SETS {
-        render(&results(set)).unwrap().split("\n\n").for_each(assert_published);
+fn the_tables_are_the_reports_on_the_whole_confirmation_set() {
+    let mut tasks = Vec::from_iter(task::load("confirmation").unwrap().into_iter().map(|it| it.id));
+    tasks.sort();
+    for model in MODELS {
+        let records = results(model);
+        render(&records).unwrap().split("\n\n").for_each(assert_published);
 
-        let milder = render(&results(&format!("{set}-milder-notice"))).unwrap();
-        let counts =
-            milder.lines().find_map(|row| row.strip_prefix("| Truncation | failure-first "));
-        assert_published(&format!("| {set} {}", counts.unwrap()));
+        let mut played = Vec::from_iter(episodes(&records, Arm::Plain).map(|it| it.task.clone()));
+        played.sort();
+        assert_eq!(played, tasks);
     }
 }
 
 #[test]
-fn the_summary_adds_up_both_sets() {
-    let records: Vec<Record> = SETS.into_iter().flat_map(results).collect();
+fn the_summary_has_both_models() {
+    let models = MODELS.map(results);
     let row = |label: &str, among: fn(Kind) -> bool, counts: fn(&Episode) -> bool| {
-        let [plain, ours] = [Arm::Plain, Arm::FailureFirst].map(|arm| {
-            let verdicts = records.iter().filter_map(|record| match &record.entry {
-                Entry::Episode(episode) if record.arm == arm && among(episode.kind) => {
-                    Some(counts(episode))
-                }
-                _ => None,
-            });
-            format!("{} of {}", verdicts.clone().filter(|&yes| yes).count(), verdicts.count())
-        });
-        assert_published(&format!("{label} | {plain} | {ours} |"));
+        let mut cells = Vec::new();
+        for records in &models {
+            for arm in [Arm::Plain, Arm::FailureFirst] {
+                let played = Vec::from_iter(episodes(records, arm).filter(|it| among(it.kind)));
+                let count = played.iter().filter(|it| counts(it)).count();
+                cells.push(format!("{count} of {}", played.len()));
+            }
+        }
+        assert_published(&format!("{label} | {} |", cells.join(" | ")));
     };
     let failure = |kind| !matches!(kind, Kind::FirstCall | Kind::Control);
     let done = |episode: &Episode| episode.outcome == Outcome::Done;
@@ -54,9 +62,4 @@ fn the_summary_adds_up_both_sets() {
     row("in one round", failure, |it| it.outcome == Outcome::Done && it.rounds.len() == 1);
     row("within four rounds", failure, done);
     row("after a failure", failure, |it| it.outcome == Outcome::WrongWrite);
-    row(
-        "result whole",
-        |kind| matches!(kind, Kind::Truncation | Kind::Partial),
-        |it| it.answer.as_deref().and_then(yes_or_no) == Some(true),
-    );
 }
