@@ -7,18 +7,18 @@ use crate::contract::{Code, Failure, Output, OutputKind};
 #[derive(Clone, Debug)]
 pub(crate) enum Reply {
     Success(Box<Success>),
-    Error(ErrorReply),
+    Error(Box<ErrorReply>),
 }
 
 impl Reply {
     /// `failure` must be fit to show: either the library's own, or redacted.
     pub(crate) fn error(failure: Failure, ran: Ran) -> Self {
-        Self::Error(ErrorReply::new(failure, ran, None))
+        ErrorReply::new(failure, ran, None).into()
     }
 
     /// Like [`error`](Self::error), with the way on from the call that was `sent`.
     pub(crate) fn error_of(sent: &SentCall, failure: Failure, ran: Ran) -> Self {
-        Self::Error(ErrorReply::new(failure, ran, Some(sent)))
+        ErrorReply::new(failure, ran, Some(sent)).into()
     }
 
     pub(crate) fn next(&self) -> &Next {
@@ -87,7 +87,7 @@ impl From<Success> for Reply {
 
 impl From<ErrorReply> for Reply {
     fn from(error: ErrorReply) -> Self {
-        Self::Error(error)
+        Self::Error(Box::new(error))
     }
 }
 

@@ -160,7 +160,7 @@ impl StoredReply {
     fn into_reply(self) -> Option<Reply> {
         if let Some(facts) = self.failure {
             let next = Next { sentence: self.next_line, call: self.next_call };
-            return Some(Reply::Error(ErrorReply::stored(self.text, facts, next)));
+            return Some(ErrorReply::stored(self.text, facts, next).into());
         }
         // A retry adds to the notice. The other members are kept as they are, byte for byte.
         let mut members: IndexMap<String, &RawValue> = serde_json::from_str(&self.text).ok()?;
