@@ -214,10 +214,12 @@ impl<S: Item> List<S> {
             rest.as_ref().filter(|_| !is_rest_kept).map(|rest| way_on(rest, context.contract)),
         ]);
         let next_offset = matches!(rest, Some(Rest::Offset(_))).then_some(end);
-        let next_page = context.next_page(next_offset, next_cursor.as_deref());
-        let next = next_page
-            .filter(|_| !is_rest_kept)
-            .or_else(|| keeping.next_call(self.first_unshown(is_item_cut)));
+        let next_page = if is_rest_kept {
+            None
+        } else {
+            context.next_page(next_offset, next_cursor.as_deref())
+        };
+        let next = next_page.or_else(|| keeping.next_call(self.first_unshown(is_item_cut)));
         let data = Data::List {
             returned: self.items.len() as u64,
             total: source.total,

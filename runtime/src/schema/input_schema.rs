@@ -119,9 +119,8 @@ impl Writer {
     }
 
     fn field(&mut self, field: &Field) -> Schema {
-        self.depth += 1;
-        let (mut schema, limits) = self.shape_and_words(&field.shape, &field.bounds);
-        self.depth -= 1;
+        let (mut schema, limits) =
+            self.one_level_down(|writer| writer.shape_and_words(&field.shape, &field.bounds));
         if field.shape.presence() != Presence::Nullable
             && !field.is_required()
             && let Some(Value::Array(alternatives)) = schema.get_mut("anyOf")
@@ -153,10 +152,14 @@ impl Writer {
     }
 
     fn member(&mut self, shape: &Shape, bounds: &Bounds) -> Schema {
+        self.one_level_down(|writer| writer.shape(shape, bounds))
+    }
+
+    fn one_level_down<T>(&mut self, write: impl FnOnce(&mut Self) -> T) -> T {
         self.depth += 1;
-        let schema = self.shape(shape, bounds);
+        let written = write(self);
         self.depth -= 1;
-        schema
+        written
     }
 
     fn shape(&mut self, shape: &Shape, bounds: &Bounds) -> Schema {
@@ -272,13 +275,11 @@ impl Writer {
 
     /// What a variant holds, where that is a value of its own.
     fn content(&mut self, variant: &Variant, doc: &str) -> Schema {
-        self.depth += 1;
-        let (mut content, limits) = match variant.newtype_field() {
-            Some(inner) => self.shape_and_words(&inner.shape, &inner.bounds),
+        let (mut content, limits) = self.one_level_down(|writer| match variant.newtype_field() {
+            Some(inner) => writer.shape_and_words(&inner.shape, &inner.bounds),
             None if variant.form == Form::Unit => (object(json!({"type": "null"})), None),
-            None => (self.object(variant.fields), None),
-        };
-        self.depth -= 1;
+            None => (writer.object(variant.fields), None),
+        });
         describe(&mut content, doc, limits);
         content
     }
