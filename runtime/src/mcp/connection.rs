@@ -57,6 +57,17 @@ pub(super) fn caller_of(context: &RequestContext, settings: &Settings) -> Caller
     }
 }
 
+/// Removes what our transport has put on a request, or on its HTTP request. It is meant for this call
+/// alone, and not for one that a wrapped handler makes with the same context.
+pub(super) fn take_extension<T: Clone + Send + Sync + 'static>(
+    context: &mut RequestContext,
+) -> Option<T> {
+    match context.extensions.get_mut::<http::request::Parts>() {
+        Some(request) => request.extensions.remove(),
+        None => context.extensions.remove(),
+    }
+}
+
 impl Connection {
     pub(super) fn new(context: RequestContext, server: &Server) -> Self {
         Self {

@@ -55,6 +55,11 @@ pub(super) fn tool(listed: &ListedTool, options: ListOptions) -> Tool {
     tool
 }
 
+/// A tool's name and input schema, and nothing else.
+pub(super) fn bare_tool(listed: &ListedTool, options: ListOptions) -> Tool {
+    Tool::new(listed.name().to_owned(), "", listed.listing(options.keywords).input_schema.clone())
+}
+
 /// What an rmcp tool's annotations say, with the protocol's defaults.
 pub(super) fn effect_of(tool: &Tool) -> Effect {
     match &tool.annotations {
@@ -106,7 +111,7 @@ fn block(block: Block) -> ContentBlock {
     }
 }
 
-pub(super) fn meta(key: &str, value: Value) -> MetaObject {
+fn meta(key: &str, value: Value) -> MetaObject {
     MetaObject([(key.to_owned(), value)].into_iter().collect())
 }
 

@@ -74,8 +74,11 @@ impl ServerHandler for Server {
     }
 
     fn get_tool(&self, name: &str) -> Option<Tool> {
+        let options = self.settings.list_options;
         match self.dispatcher.describe(name) {
-            Some(tool) => Some(convert::tool(&tool, self.settings.list_options)),
+            // There, rmcp asks for every call, and reads only the input schema.
+            Some(tool) if self.settings.is_on_http => Some(convert::bare_tool(&tool, options)),
+            Some(tool) => Some(convert::tool(&tool, options)),
             None => self.wrapped.handler().get_tool(name),
         }
     }

@@ -32,6 +32,8 @@ mod stdio;
 mod tools;
 #[cfg(feature = "opentelemetry")]
 mod trace_parent;
+#[cfg(any(feature = "stdio", feature = "http"))]
+mod verbatim;
 mod wording;
 mod wrapped;
 

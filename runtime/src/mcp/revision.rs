@@ -29,7 +29,7 @@ impl Revision {
     pub(super) fn result(
         self,
         mut reply: Reply,
-        write: fn(&Reply) -> CallToolResult,
+        write: impl FnOnce(&Reply) -> CallToolResult,
     ) -> CallToolResult {
         if !self.has_audio
             && let Reply::Success(success) = &mut reply

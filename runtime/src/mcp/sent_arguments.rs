@@ -21,14 +21,6 @@ impl SentArguments {
         }
     }
 
-    /// It is removed, so that it is not taken for that of a call which a wrapped handler makes.
-    pub(super) fn take_from_context(context: &mut RequestContext) -> Option<Self> {
-        match context.extensions.get_mut::<http::request::Parts>() {
-            Some(request) => request.extensions.remove(),
-            None => context.extensions.remove(),
-        }
-    }
-
     /// What a wrapped handler is given. For its tools, text that spells out an object has been parsed.
     pub(super) fn for_wrapped(self) -> Result<Option<Map<String, Value>>, Failure> {
         match self.0? {

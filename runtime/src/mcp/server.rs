@@ -55,6 +55,8 @@ pub(super) struct Settings {
     /// False for tools in another server's router, which would not pass `tasks/get` on.
     pub has_native_tasks: bool,
     pub is_on_stdio: bool,
+    /// Set in the copies that our HTTP transport gives to rmcp.
+    pub is_on_http: bool,
     pub observers: Vec<Observer>,
     pub shutdown_grace: Duration,
     /// Whether the author has set the limit on values, which otherwise follows that on bytes.
@@ -81,6 +83,7 @@ impl Server {
             caller: Caller::default(),
             has_native_tasks: true,
             is_on_stdio: false,
+            is_on_http: false,
             observers: Vec::new(),
             shutdown_grace: Duration::from_secs(3),
             has_own_value_limit: false,

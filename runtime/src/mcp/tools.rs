@@ -9,7 +9,7 @@ use rmcp::model::{
 };
 use tracing::Instrument;
 
-use super::connection::{Connection, caller_of, input_required};
+use super::connection::{Connection, caller_of, input_required, take_extension};
 use super::observation::Observation;
 use super::revision::Revision;
 use super::sent_arguments::SentArguments;
@@ -104,7 +104,7 @@ async fn route(
     mut context: RequestContext,
     repaired: &OnceLock<Vec<String>>,
 ) -> Result<Answered, NotRun> {
-    let sent = SentArguments::take_from_context(&mut context);
+    let sent = take_extension::<SentArguments>(&mut context);
     if server.wrapped.is_some()
         && !server.dispatcher.catalog.contains(&request.name)
         && let Some(handler) = server.wrapped.with_tools()
@@ -167,14 +167,16 @@ fn to_call<'a>(
     }
 }
 
-/// How to make the result of this request. Our stdio transport has a quicker way, and marks the
-/// requests that it has read. The mark is taken off, so that a wrapped handler which calls a tool
-/// of ours gets a whole result to look at.
-#[cfg_attr(not(feature = "stdio"), expect(unused_variables))]
-fn result_writer(context: &mut RequestContext) -> fn(&Reply) -> CallToolResult {
-    #[cfg(feature = "stdio")]
-    if context.extensions.remove::<super::stdio::verbatim::Verbatim>().is_some() {
-        return super::stdio::verbatim::result;
+/// How to make the result of this request. Our own transports have a quicker way.
+#[cfg_attr(not(any(feature = "stdio", feature = "http")), expect(unused_variables))]
+fn result_writer(context: &mut RequestContext) -> impl FnOnce(&Reply) -> CallToolResult + use<> {
+    #[cfg(any(feature = "stdio", feature = "http"))]
+    let verbatim = take_extension::<super::verbatim::Verbatim>(context);
+    move |reply| {
+        #[cfg(any(feature = "stdio", feature = "http"))]
+        if let Some(verbatim) = verbatim {
+            return verbatim.result(reply);
+        }
+        convert::result(reply)
     }
-    convert::result
 }

@@ -19,17 +19,14 @@ const MAX_STATE: usize = 512;
 #[derive(Clone)]
 struct MiddlewareSpan(Context);
 
-/// Middleware, to go inside the author's.
+/// To be called inside the author's middleware.
 #[cfg(feature = "http")]
-pub(super) async fn note_middleware_span(
-    mut request: axum::extract::Request,
-) -> axum::extract::Request {
+pub(super) fn note_middleware_span(request: &mut Parts) {
     // The second is that of middleware which uses OpenTelemetry without `tracing`.
     let mut contexts = [Span::current().context(), Context::current()].into_iter();
     if let Some(context) = contexts.find(|context| context.span().span_context().is_valid()) {
-        request.extensions_mut().insert(MiddlewareSpan(context));
+        request.extensions.insert(MiddlewareSpan(context));
     }
-    request
 }
 
 /// Gives the span of a call its parent. It must not have been entered yet.

@@ -1,6 +1,6 @@
-//! Replies of every shape, through `serve_stdio` in a real process.
+//! Replies of every shape, over stdio and HTTP from a real process.
 //!
-//! On stdio the library writes `structuredContent` itself, from the bytes of the text block. The
+//! There the library writes `structuredContent` itself, from the bytes of the text block. The
 //! in-process client of the behaviour tests never takes that path.
 
 use std::collections::HashMap;
@@ -13,7 +13,7 @@ use crate::rig::{Client, Reply, Revision, Server, Stage, eventually};
 /// Text that would break a message if it were copied carelessly.
 const AWKWARD: &str = "\"}}\n\r\\ \u{0}\u{2028}é😀 \"structuredContent\":{";
 
-/// A stdio server, and the output schemas that it has listed.
+/// A server, and the output schemas that it has listed.
 struct Shapes {
     client: Client,
     schemas: HashMap<String, Validator>,
@@ -22,7 +22,13 @@ struct Shapes {
 }
 
 impl Shapes {
-    fn serve(revision: Revision) -> Self {
+    /// Over HTTP, the older revision gets an event stream and the modern one a JSON body.
+    fn on_each_transport() -> impl Iterator<Item = Self> {
+        let on_stdio = Revision::BOTH.into_iter().map(Self::on_stdio);
+        on_stdio.chain(Revision::BOTH.into_iter().map(Self::over_http))
+    }
+
+    fn on_stdio(revision: Revision) -> Self {
         let stage = Stage::new();
         let server = Server::on_stdio(stage.command("--shapes --wrap"));
         let client = match revision {
@@ -32,6 +38,16 @@ impl Shapes {
             }
             Revision::Modern => server.modern(),
         };
+        Self::new(client, server, stage)
+    }
+
+    fn over_http(revision: Revision) -> Self {
+        let stage = Stage::new();
+        let server = stage.serve_router("--shapes --wrap");
+        Self::new(server.client(revision).connect(), server, stage)
+    }
+
+    fn new(client: Client, server: Server, stage: Stage) -> Self {
         let mut schemas = HashMap::new();
         for tool in client.tools() {
             if let Some(schema) = tool.get("outputSchema") {
@@ -92,8 +108,7 @@ fn structured_content_is_the_text_and_fits_the_schema() {
         ("account", json!({}), "/failed/0/item", json!("bad")),
         ("background", json!({"name": "a"}), "/status", json!("working")),
     ];
-    for revision in Revision::BOTH {
-        let shapes = Shapes::serve(revision);
+    for shapes in Shapes::on_each_transport() {
         for (tool, arguments, member, expected) in &cases {
             let reply = shapes.succeed(tool, arguments.clone());
             assert_eq!(reply.data().pointer(member), Some(expected), "{tool}: {}", reply.text());
@@ -105,8 +120,7 @@ fn structured_content_is_the_text_and_fits_the_schema() {
 #[test]
 fn line_breaks_in_raw_json_do_not_end_the_message() {
     let expected = json!({"a": [1, 2]});
-    for revision in Revision::BOTH {
-        let shapes = Shapes::serve(revision);
+    for shapes in Shapes::on_each_transport() {
         for line_break in ["\n", "\r", "\r\n"] {
             let arguments = json!({"json": format!("{{{line_break}\"a\": [1,{line_break}2]}}")});
             let value = shapes.succeed("raw", arguments.clone());
@@ -141,8 +155,7 @@ fn media_blocks_follow_the_text() {
         {"type": "audio", "data": "aGk=", "mimeType": "audio/wav"},
     ]);
     let link = json!([{"type": "resource_link", "uri": "file:///a", "name": "a"}]);
-    for revision in Revision::BOTH {
-        let shapes = Shapes::serve(revision);
+    for shapes in Shapes::on_each_transport() {
         for (tool, blocks) in [("media", &media), ("link", &link)] {
             let reply = shapes.succeed(tool, json!({}));
             assert_eq!(json!(reply.0["content"].as_array().unwrap()[1..]), *blocks);
@@ -152,7 +165,7 @@ fn media_blocks_follow_the_text() {
 
 #[test]
 fn the_result_of_a_native_task_has_structured_content_too() {
-    let shapes = Shapes::serve(Revision::Modern);
+    let shapes = Shapes::on_stdio(Revision::Modern);
     let client = shapes.client.with_native_tasks();
     let task = client.call("raw_later", json!({"json": "[1]"})).task();
     let ended = eventually("the task to end", || {
@@ -167,8 +180,7 @@ fn the_result_of_a_native_task_has_structured_content_too() {
 
 #[test]
 fn a_failure_and_the_text_of_a_plain_tool_get_no_structured_content() {
-    for revision in Revision::BOTH {
-        let shapes = Shapes::serve(revision);
+    for shapes in Shapes::on_each_transport() {
         let failures = [(json!({}), "PARAM_MISSING"), (json!({"json": "{"}), "EXEC_REJECTED")];
         for (arguments, code) in failures {
             let reply = shapes.client.call("raw", arguments);

@@ -1,11 +1,10 @@
 //! The `Accept` header, as HTTP reads it. rmcp wants both of its media types spelled out.
 
 use axum::body::{Body, Bytes};
-use axum::extract::Request;
-use axum::middleware::Next;
 use axum::response::Response;
 use futures::{StreamExt, stream};
 use http::header::{ACCEPT, CONTENT_LENGTH, CONTENT_TYPE};
+use http::request::Parts;
 use http::{HeaderMap, HeaderValue, Method, StatusCode};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
@@ -24,25 +23,40 @@ struct Message {
     method: Option<String>,
 }
 
-/// Middleware. A client that takes only one of the two types gets its response in that one.
-pub(super) async fn negotiate(mut request: Request, next: Next) -> Result<Response, Refusal> {
-    let takes_json = accepts(request.headers(), JSON);
-    let takes_events = accepts(request.headers(), EVENTS);
-    // rmcp's 406 for any other request names the types to ask for.
-    if takes_events || (takes_json && request.method() == Method::POST) {
-        request.headers_mut().insert(ACCEPT, BOTH);
+/// Which of the two types a client takes.
+pub(super) struct Accepted {
+    json: bool,
+    events: bool,
+}
+
+impl Accepted {
+    /// Reads the header, and leaves one that rmcp takes.
+    pub(super) fn negotiate(request: &mut Parts) -> Self {
+        if request.headers.get_all(ACCEPT).iter().eq([BOTH].iter()) {
+            return Self { json: true, events: true };
+        }
+        let json = accepts(&request.headers, JSON);
+        let events = accepts(&request.headers, EVENTS);
+        // rmcp's 406 for any other request names the types to ask for.
+        if events || (json && request.method == Method::POST) {
+            request.headers.insert(ACCEPT, BOTH);
+        }
+        if !events {
+            request.extensions.insert(NoEventStream);
+        }
+        Self { json, events }
     }
-    if !takes_events {
-        request.extensions_mut().insert(NoEventStream);
-    }
-    let response = next.run(request).await;
-    if is_success_in(&response, EVENTS) && !takes_events {
-        let (parts, events) = response.into_parts();
-        Ok(labelled(Response::from_parts(parts, response_in(events).await?), JSON))
-    } else if is_success_in(&response, JSON) && !takes_json {
-        Ok(labelled(response.map(as_event), EVENTS))
-    } else {
-        Ok(response)
+
+    /// A client that takes only one of the two types gets its response in that one.
+    pub(super) async fn convert(self, response: Response) -> Result<Response, Refusal> {
+        if !self.events && is_success_in(&response, EVENTS) {
+            let (parts, events) = response.into_parts();
+            Ok(labelled(Response::from_parts(parts, response_in(events).await?), JSON))
+        } else if !self.json && is_success_in(&response, JSON) {
+            Ok(labelled(response.map(as_event), EVENTS))
+        } else {
+            Ok(response)
+        }
     }
 }
 

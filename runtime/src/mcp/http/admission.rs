@@ -5,15 +5,12 @@ use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use axum::body::{Body, BodyDataStream, HttpBody};
-use axum::extract::{Request, State};
-use axum::middleware::Next;
-use axum::response::Response;
 use futures::StreamExt;
 use http::Method;
+use http::request::Parts;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio::time::{Instant, timeout, timeout_at};
 
-use super::holding::holding;
 use super::limits::Limits;
 use super::refusal::Refusal;
 use crate::input::Weight;
@@ -59,34 +56,21 @@ impl Ticket {
     pub(super) fn current() -> Option<Arc<Self>> {
         CURRENT.try_with(Arc::clone).ok()
     }
+
+    /// Runs `serving` with this as the current ticket. An `Err` is from [`refuse`].
+    pub(super) async fn while_serving<F: Future>(
+        self: &Arc<Self>,
+        serving: F,
+    ) -> Result<F::Output, Refusal> {
+        let response = CURRENT.scope(self.clone(), serving).await;
+        self.refusal.get().map_or(Ok(response), |refusal| Err(*refusal))
+    }
 }
 
 /// Makes `refusal` the response to the current request, in place of rmcp's 500 for any error.
 pub(super) fn refuse(refusal: Refusal) -> Refusal {
     _ = CURRENT.try_with(|ticket| ticket.refusal.set(refusal));
     refusal
-}
-
-/// Middleware. What comes after it gets a body that is whole and in memory.
-pub(super) async fn admit(
-    State(admission): State<Arc<Admission>>,
-    mut request: Request,
-    next: Next,
-) -> Result<Response, Refusal> {
-    let caller = request.extensions().get().cloned().unwrap_or_else(Caller::anonymous);
-    let place = admission.place_for(&caller)?;
-    let mut room = [None, None];
-    if request.method() == Method::POST {
-        let (json, text_room) = admission.read(std::mem::take(request.body_mut())).await?;
-        room = [text_room, admission.room_to_parse(&json).await?];
-        *request.body_mut() = json.into();
-    }
-    let ticket = Arc::new(Ticket { caller, _place: place, _room: room, refusal: OnceLock::new() });
-    let response = CURRENT.scope(ticket.clone(), next.run(request)).await;
-    match ticket.refusal.get() {
-        Some(refusal) => Err(*refusal),
-        None => Ok(holding(response, ticket)),
-    }
 }
 
 impl Admission {
@@ -110,6 +94,23 @@ impl Admission {
             max_values,
             transfer_timeout: limits.transfer_timeout,
         }
+    }
+
+    /// The request's ticket, and the whole of its body if it is a `POST`.
+    pub(super) async fn admit(
+        &self,
+        request: &Parts,
+        body: Body,
+    ) -> Result<(Arc<Ticket>, Vec<u8>), Refusal> {
+        let caller = request.extensions.get().cloned().unwrap_or_else(Caller::anonymous);
+        let place = self.place_for(&caller)?;
+        let (json, text_room) = match request.method {
+            Method::POST => self.read(body).await?,
+            _ => (Vec::new(), None),
+        };
+        let room = [text_room, self.room_to_parse(&json).await?];
+        let ticket = Ticket { caller, _place: place, _room: room, refusal: OnceLock::new() };
+        Ok((Arc::new(ticket), json))
     }
 
     fn place_for(&self, caller: &Caller) -> Result<(CallerSlot, OwnedSemaphorePermit), Refusal> {

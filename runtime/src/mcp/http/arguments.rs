@@ -1,12 +1,12 @@
 //! Prepares a request's body before rmcp reads it, and cuts what rmcp's refusals repeat of it.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use axum::body::{Body, Bytes, to_bytes};
-use axum::extract::{Request, State};
-use axum::middleware::Next;
 use axum::response::Response;
-use http::{Method, StatusCode, header};
+use http::request::Parts;
+use http::{StatusCode, header};
 use rmcp::model::{ErrorCode, JsonRpcError};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
@@ -17,7 +17,9 @@ use crate::mcp::message::{self, Kind, Refusal, SHORT, error_response, shorten, w
 
 /// A message in which rmcp finds no fault that it would quote. Reading one builds none of its values.
 #[derive(Deserialize)]
-struct Ordinary {
+struct Ordinary<'a> {
+    #[serde(borrow, default)]
+    method: Cow<'a, str>,
     #[serde(rename = "params")]
     _params: Option<OrdinaryParams>,
 }
@@ -30,28 +32,38 @@ struct OrdinaryParams {
     _input_responses: BTreeMap<String, IgnoredAny>,
 }
 
-/// Middleware. The body has been admitted, so it is whole and in memory.
-pub(super) async fn set_aside(
-    State(server): State<Server>,
-    request: Request,
-    next: Next,
-) -> Response {
-    if request.method() != Method::POST {
-        return next.run(request).await;
+/// What [`prepare`] has found a body to be.
+pub(super) enum Posted {
+    Call,
+    /// It cannot be served, and this is the answer.
+    Refused(String),
+    /// Any other message, or a long call without arguments.
+    Other,
+}
+
+/// Takes out the arguments that rmcp should not read.
+///
+/// A body that is refused is emptied. rmcp checks the host and the origin, and then refuses it too.
+pub(super) fn prepare(request: &mut Parts, json: &mut Vec<u8>, server: &Server) -> Posted {
+    if json.len() <= SHORT
+        && let Ok(Ordinary { method, .. }) = serde_json::from_slice(json)
+    {
+        return if method == "tools/call" { Posted::Call } else { Posted::Other };
     }
-    let (mut parts, body) = request.into_parts();
-    let mut json = Vec::from(to_bytes(body, usize::MAX).await.unwrap_or_default());
-    let mut refused = None;
-    if json.len() > SHORT || serde_json::from_slice::<Ordinary>(&json).is_err() {
-        parts.headers.remove(header::CONTENT_LENGTH);
-        let stand_in = |tool: &str, arguments: &Value| mirrored_for(&server, tool, arguments);
-        match message::prepare(&mut json, &server, false, stand_in) {
-            Ok(prepared) => _ = prepared.sent.map(|sent| parts.extensions.insert(sent)),
-            // rmcp checks the host and the origin, and then refuses the empty body.
-            Err(refusal) => refused = Some(refuse(&std::mem::take(&mut json), &refusal)),
+    request.headers.remove(header::CONTENT_LENGTH);
+    let stand_in = |tool: &str, arguments: &Value| mirrored_for(server, tool, arguments);
+    match message::prepare(json, server, false, stand_in).map(|prepared| prepared.sent) {
+        Ok(Some(sent)) => {
+            request.extensions.insert(sent);
+            Posted::Call
         }
+        Ok(None) => Posted::Other,
+        Err(refusal) => Posted::Refused(refuse(&std::mem::take(json), &refusal)),
     }
-    let response = next.run(Request::from_parts(parts, json.into())).await;
+}
+
+/// If rmcp has refused the body, puts our answer in place of its own, or else shortens that.
+pub(super) async fn reword_refusal(response: Response, posted: Posted) -> Response {
     let is_json =
         response.headers().get(header::CONTENT_TYPE).is_some_and(|it| it == "application/json");
     if response.status() != StatusCode::BAD_REQUEST || !is_json {
@@ -59,9 +71,11 @@ pub(super) async fn set_aside(
     }
     let (mut parts, body) = response.into_parts();
     parts.headers.remove(header::CONTENT_LENGTH);
-    let body = match refused {
-        Some(answer) => answer.into(),
-        None => shortened(to_bytes(body, usize::MAX).await.unwrap_or_default()),
+    let body = match posted {
+        Posted::Refused(answer) => answer.into(),
+        Posted::Call | Posted::Other => {
+            shortened(to_bytes(body, usize::MAX).await.unwrap_or_default())
+        }
     };
     Response::from_parts(parts, body)
 }

@@ -4,6 +4,7 @@ mod accept;
 mod admission;
 mod allowed;
 mod arguments;
+mod endpoint;
 mod holding;
 mod limits;
 mod listener;
@@ -12,40 +13,26 @@ mod seal;
 mod sessions;
 mod slots;
 mod socket;
+mod verbatim;
 
 pub use allowed::Http;
 
 use std::net::IpAddr;
-use std::sync::{Arc, OnceLock};
-use std::time::Duration;
+use std::sync::Arc;
 
-use axum::extract::{Request, State};
-use axum::middleware::{Next, from_fn, from_fn_with_state};
-use axum::response::{IntoResponse, Response};
+use axum::extract::Request;
+use axum::handler::HandlerWithoutStateExt;
+use axum::middleware::{Next, from_fn};
 use axum::routing::{MethodRouter, any_service};
-use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};
 use tokio::net::{TcpListener, ToSocketAddrs};
-use tokio::time::{sleep, timeout};
-use tokio_util::sync::CancellationToken;
+use tokio::time::timeout;
 use tokio_util::task::AbortOnDropHandle;
 
-use self::admission::Admission;
+use self::endpoint::{Endpoint, FLUSH};
 use self::refusal::Refusal;
-use self::seal::Seal;
-use self::sessions::Sessions;
 use super::Server;
-use super::notify::NotifyUntil;
 use super::serving::{HangUp, log_start, take_charge};
 use crate::error::Error;
-use crate::work::Shutdown;
-
-/// Room for the rest of a request, so that arguments just past the limit get a reply that says so.
-const ENVELOPE_BYTES: usize = 64 * 1024;
-
-/// How long the last replies have to get out at shutdown.
-const FLUSH: Duration = Duration::from_millis(500);
-
-type Service = StreamableHttpService<Server, Sessions>;
 
 impl Server {
     /// Sets which hosts and origins are allowed over HTTP, and the limits there.
@@ -130,80 +117,22 @@ async fn serve(server: &Server, listener: TcpListener) -> Result<(), Error> {
     Ok(())
 }
 
+/// The endpoint at `path`, and at `path` with a slash after it.
+///
+/// The application may have handlers of its own for the second, and axum panics when two claim one
+/// method. So that route has no handler, and a layer answers in place of its 405. A fallback of the
+/// router would not do, as the application's `route_layer` would not guard it.
 fn router<S: Clone + Send + Sync + 'static>(
     server: &Server,
     path: &str,
     http: &Http,
 ) -> axum::Router<S> {
-    if http.is_stateless {
-        server.dispatcher.catalog.enable_all_on_demand();
-    }
-    let streams = CancellationToken::new();
-    let max_body = server.dispatcher.argument_rules.size.bytes.saturating_add(ENVELOPE_BYTES);
-    let config = StreamableHttpServerConfig::default()
-        .with_allowed_hosts(http.hosts())
-        .with_allowed_origins(http.origins())
-        .with_max_request_body_bytes(max_body)
-        .with_legacy_session_mode(!http.is_stateless)
-        .with_json_response(true)
-        .with_cancellation_token(streams.clone());
-    let max_values = server.dispatcher.argument_rules.size.values;
-    let per_caller = &server.dispatcher.max_running.per_caller;
-    let sessions = Sessions::new(&http.limits, per_caller);
-    let admission = Arc::new(Admission::new(&http.limits, per_caller, max_body, max_values));
-    let set_aside = from_fn_with_state(server.clone(), arguments::set_aside);
-    let server = server.clone();
-    let ending = OnceLock::new();
-    let factory = move || {
-        // Not before the first request, as a router may be made where there is no runtime yet.
-        ending.get_or_init(|| {
-            let ending = end_at_shutdown(streams.clone(), server.dispatcher.shutdown.clone());
-            AbortOnDropHandle::new(tokio::spawn(ending))
-        });
-        Ok(server.clone())
-    };
-    let service = Service::new(factory, Arc::new(sessions), config);
-    let mut routes = routes(path, service);
-    if http.is_stateless {
-        routes = routes.route_layer(axum::Extension(NotifyUntil::never()));
-    }
-    #[cfg(feature = "opentelemetry")]
-    let routes = routes
-        .route_layer(axum::middleware::map_request(super::trace_parent::note_middleware_span));
-    routes
-        .route_layer(set_aside)
-        .route_layer(from_fn_with_state(Seal::default(), seal::bind))
-        .route_layer(from_fn(accept::negotiate))
-        .route_layer(from_fn_with_state(admission, admission::admit))
-}
-
-/// `service` at `path`, and at `path` with a slash after it.
-///
-/// The application may have handlers of its own for the second, and axum panics when two claim one
-/// method. So that route has no handler, and a layer answers in place of its 405. A fallback of the
-/// router would not do, as the application's `route_layer` would not guard it.
-fn routes<S: Clone + Send + Sync + 'static>(path: &str, service: Service) -> axum::Router<S> {
-    async fn answer(State(service): State<Service>, request: Request, _: Next) -> Response {
-        service.handle(request).await.into_response()
-    }
-
-    let routes = axum::Router::new().route(path, any_service(service.clone()));
+    let endpoint = Arc::new(Endpoint::new(server, http));
+    let answer = move |request: Request| endpoint.clone().answer(request);
+    let routes = axum::Router::new().route(path, any_service(answer.clone().into_service()));
     if path.ends_with('/') || path.contains("{*") {
         return routes;
     }
-    let unclaimed = MethodRouter::new().layer(from_fn_with_state(service, answer));
+    let unclaimed = MethodRouter::new().layer(from_fn(move |request, _: Next| answer(request)));
     routes.route(&format!("{path}/"), unclaimed)
-}
-
-/// Ends the sessions' event streams, which would otherwise stay open. Replies travel on such
-/// streams too, so it waits for the work first.
-async fn end_at_shutdown(streams: CancellationToken, shutdown: Arc<Shutdown>) {
-    shutdown.begun.cancelled().await;
-    tokio::select! {
-        () = shutdown.unfinished.wait() => {}
-        () = shutdown.halted() => {}
-    }
-    _ = timeout(2 * FLUSH, shutdown.unfinished.wait()).await;
-    sleep(FLUSH).await;
-    streams.cancel();
 }

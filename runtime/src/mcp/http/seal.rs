@@ -6,11 +6,8 @@
 
 use std::hash::{BuildHasher, RandomState};
 
-use axum::extract::{Request, State};
-use axum::middleware::Next;
-use axum::response::Response;
-use http::HeaderValue;
 use http::header::Entry;
+use http::{HeaderMap, HeaderValue};
 
 use crate::work::Caller;
 
@@ -24,6 +21,23 @@ const UNKNOWN: HeaderValue = HeaderValue::from_static("unknown");
 pub(super) struct Seal(RandomState);
 
 impl Seal {
+    /// Takes the seal off the id of a request.
+    pub(super) fn take_off(&self, request: &mut HeaderMap, caller: &Caller) {
+        if let Entry::Occupied(ids) = request.entry(SESSION_ID) {
+            for id in ids {
+                *id = self.open(id, &caller.owner()).unwrap_or(UNKNOWN);
+            }
+        }
+    }
+
+    /// Puts the seal on the id of a response.
+    pub(super) fn put_on(&self, response: &mut HeaderMap, caller: &Caller) {
+        if let Some(id) = response.get_mut(SESSION_ID) {
+            let sealed = id.to_str().ok().map(|id| self.apply(id, &caller.owner()));
+            *id = sealed.and_then(|id| id.parse().ok()).unwrap_or(UNKNOWN);
+        }
+    }
+
     fn apply(&self, id: &str, owner: &str) -> String {
         format!("{id}.{:016x}", self.0.hash_one((id, owner)))
     }
@@ -33,21 +47,4 @@ impl Seal {
         let fits = u64::from_str_radix(seal, 16) == Ok(self.0.hash_one((id, owner)));
         if fits { id.parse().ok() } else { None }
     }
-}
-
-/// Middleware that takes the seal off the id of a request, and puts it on that of the response.
-pub(super) async fn bind(State(seal): State<Seal>, mut request: Request, next: Next) -> Response {
-    let owner =
-        request.extensions().get().map_or_else(|| Caller::anonymous().owner(), Caller::owner);
-    if let Entry::Occupied(ids) = request.headers_mut().entry(SESSION_ID) {
-        for id in ids {
-            *id = seal.open(id, &owner).unwrap_or(UNKNOWN);
-        }
-    }
-    let mut response = next.run(request).await;
-    if let Some(id) = response.headers_mut().get_mut(SESSION_ID) {
-        let sealed = id.to_str().ok().and_then(|id| seal.apply(id, &owner).parse().ok());
-        *id = sealed.unwrap_or(UNKNOWN);
-    }
-    response
 }

@@ -10,9 +10,9 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 
 use super::reader::Line;
-use super::verbatim::Verbatim;
 use crate::mcp::Server;
 use crate::mcp::message::{self, Prepared, Refusal, SHORT};
+use crate::mcp::verbatim::Verbatim;
 
 pub(super) struct Parsed {
     pub message: ClientJsonRpcMessage,
@@ -84,7 +84,7 @@ impl ToolCall {
         if let Some(meta) = meta {
             request.extensions.insert(meta);
         }
-        request.extensions.insert(Verbatim);
+        request.extensions.insert(Verbatim::default());
         ClientJsonRpcMessage::request(ClientRequest::CallToolRequest(request), self.id)
     }
 }

@@ -20,3 +20,4 @@ mod sessions;
 mod shares;
 mod shop;
 mod stateless;
+mod wrapping;

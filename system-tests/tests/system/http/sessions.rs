@@ -133,12 +133,34 @@ fn later_responses_push_out_one_that_was_sent_but_not_one_that_was_missed() {
     shop.serve_one();
     shop.until(|tally| tally.finished == 1);
 
-    for _ in 0..5 {
+    for _ in 0..9 {
         client.call("catalogue", json!({})).is("OK");
     }
     until("the response to be forgotten", || resume(&sent_event).is_none());
     let kept = eventually("the missed response", || resume(&missed_event));
     assert_eq!(kept["result"]["structuredContent"]["text"], "served");
+}
+
+#[test]
+fn an_answered_request_is_replayed_from_any_of_its_events_and_only_in_its_session() {
+    let shop = Shop::open(|server| server);
+    let client = shop.client(Older).connect();
+    let mut stream = client.with_progress("p").exchange("tools/call", json!({"name": "queue"}));
+    let opening_event = stream.next_event_id();
+    let progress_event = stream.next_event_id();
+    shop.serve_one();
+    let response = stream.response();
+    client.sync();
+
+    let resume = |client: &Client, event: &str| {
+        let mut stream = client.with_header("last-event-id", event).listen();
+        Vec::from_iter(std::iter::from_fn(|| stream.next_message()))
+    };
+    let all = resume(&client, &opening_event);
+    assert_eq!(all[0]["method"], "notifications/progress");
+    assert_eq!(all.last(), Some(&response));
+    assert_eq!(resume(&client, &progress_event), all[1..]);
+    assert_eq!(resume(&shop.client(Older).connect(), &opening_event), all[..0]);
 }
 
 #[test]

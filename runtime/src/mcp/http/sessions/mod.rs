@@ -1,5 +1,5 @@
-//! The sessions of the older revision. Each is one of rmcp's, which routes and replays its
-//! messages. This module bounds them: how many there are, how long they last and what they keep.
+//! The sessions of the older revision. Each is one of rmcp's, which routes its messages.
+//! This module bounds them: how many there are, how long they last and what they keep.
 
 mod footprint;
 mod replay;

@@ -21,7 +21,7 @@ use tokio::sync::{mpsc, oneshot};
 use tokio::time::timeout;
 
 use super::footprint::footprint;
-use super::replay::Replays;
+use super::replay::{Replays, Streams, first_event_id};
 use super::requests::{Channel, Request, Requests, answered_id, without_alias};
 use crate::mcp::http::admission::Ticket;
 use crate::mcp::http::refusal::Refusal;
@@ -48,6 +48,7 @@ pub(super) struct Session {
     turn: tokio::sync::Mutex<()>,
     /// From then on, a response is passed on only if a request waits for it.
     has_requests: AtomicBool,
+    answered: Arc<Streams>,
     replays: Arc<Replays>,
 }
 
@@ -80,6 +81,7 @@ impl Session {
             requests: Mutex::default(),
             turn: tokio::sync::Mutex::default(),
             has_requests: AtomicBool::new(false),
+            answered: Arc::default(),
             replays,
         });
         let expiring = session.clone();
@@ -155,7 +157,8 @@ impl Session {
         let busy = Arc::new(self.hold()?);
         if let Some(fault) = self.fault_in(&request) {
             let error = ErrorData::invalid_request(fault, None);
-            return Ok(Events::only(JsonRpcMessage::error(error, Some(request.id)), busy));
+            let response = JsonRpcMessage::error(error, Some(request.id));
+            return Ok(Events::of(vec![ServerSseMessage::from_message(response)], busy));
         }
         let opened = self.handle.establish_request_wise_channel().await;
         let opened = opened.map_err(|_| Refusal::SessionEnded)?;
@@ -222,25 +225,35 @@ impl Session {
     }
 
     pub(super) async fn resume(&self, last_event_id: &str) -> Result<Events, Refusal> {
-        let last_event_id = last_event_id.parse().map_err(|_| Refusal::CannotResume)?;
-        let busy = self.hold()?;
-        let opened = self.handle.resume(last_event_id).await;
-        Ok(Events {
-            receiver: opened.map_err(|_| Refusal::CannotResume)?.inner,
-            _busy: busy.into(),
-        })
+        let event = last_event_id.parse().map_err(|_| Refusal::CannotResume)?;
+        let busy = Arc::new(self.hold()?);
+        // rmcp is asked first, as a stream is kept here before it is forgotten there.
+        if let Ok(opened) = self.handle.resume(event).await {
+            return Ok(Events { receiver: opened.inner, _busy: busy });
+        }
+        let events = self.answered.after(last_event_id).ok_or(Refusal::CannotResume)?;
+        Ok(Events::of(events, busy))
     }
 
     /// Drops what rmcp keeps to replay a request's stream. A client that is connected loses nothing.
-    pub(super) async fn forget(&self, channel: Channel) {
+    async fn forget(&self, channel: Channel) {
         _ = self.handle.close_request_wise_channel(channel).await;
     }
 
-    /// rmcp has routed a response of `bytes`, and now keeps it.
-    fn finish(self: &Arc<Self>, id: &RequestId, bytes: usize) {
+    /// rmcp has routed a response. Its stream is moved from there to `answered`.
+    async fn finish(&self, id: &RequestId) {
         let Some(request) = lock(&self.requests).finish(id) else { return };
         let queue = if request.was_connected { &self.replays.sent } else { &self.replays.unsent };
-        queue.push(Arc::downgrade(self), request.channel, bytes);
+        let channel = request.channel;
+        // This frees its place among the open requests, which need not wait for the move.
+        drop(request);
+        if let Ok(first_event) = first_event_id(channel).parse()
+            && let Ok(mut replayed) = self.handle.resume(first_event).await
+        {
+            let events = std::iter::from_fn(|| replayed.inner.try_recv().ok()).collect();
+            queue.keep(&self.answered, channel, events);
+        }
+        self.forget(channel).await;
     }
 }
 
@@ -253,15 +266,15 @@ impl Transport<RoleServer> for SessionTransport {
     ) -> impl Future<Output = Result<(), Self::Error>> + Send + 'static {
         let session = self.session.clone();
         let id = answered_id(&message).filter(|_| session.has_requests.load(SeqCst));
-        let response = id.map(|id| (id.clone(), footprint(&message)));
+        let answered = id.cloned();
         // rmcp would put the response to a cancelled request on the stream that belongs to none.
         let is_wanted = id.is_none_or(|id| lock(&session.requests).answer(id));
         let sending = is_wanted.then(|| self.worker.send(message));
         async move {
             let Some(sending) = sending else { return Ok(()) };
             let sent = sending.await;
-            if let Some((id, bytes)) = response {
-                session.finish(&id, bytes);
+            if let Some(id) = answered {
+                session.finish(&id).await;
             }
             sent
         }
@@ -277,9 +290,11 @@ impl Transport<RoleServer> for SessionTransport {
 }
 
 impl Events {
-    fn only(message: ServerJsonRpcMessage, busy: Arc<Busy>) -> Self {
-        let (sender, receiver) = mpsc::channel(1);
-        _ = sender.try_send(ServerSseMessage::from_message(message));
+    fn of(events: Vec<ServerSseMessage>, busy: Arc<Busy>) -> Self {
+        let (sender, receiver) = mpsc::channel(events.len().max(1));
+        for event in events {
+            _ = sender.try_send(event);
+        }
         Self { receiver, _busy: busy }
     }
 }
