@@ -1,5 +1,6 @@
 //! The server that the system tests run. Its bodies wait for the test, and note what they did.
 
+mod blocking;
 mod plain;
 mod stage;
 mod tools;
@@ -12,6 +13,7 @@ use std::time::Duration;
 use axum::extract::Request;
 use clap::Parser;
 use failure_first::{Access, Caller, Http, Server, TaskStore};
+use tokio::runtime::Builder;
 
 /// Serves on stdio, unless told otherwise. Times are in milliseconds.
 #[derive(Parser)]
@@ -28,6 +30,12 @@ struct Options {
     /// Where --http listens.
     #[arg(long, default_value = "127.0.0.1:0")]
     address: String,
+    /// Serves on stdio from a `current_thread` runtime, as over HTTP.
+    #[arg(long)]
+    current_thread: bool,
+    /// Adds code that blocks in this place.
+    #[arg(long)]
+    blocking: Option<blocking::Place>,
     /// Wraps a plain rmcp server.
     #[arg(long)]
     wrap: bool,
@@ -104,10 +112,18 @@ fn millis(text: &str) -> Result<Duration, ParseIntError> {
     text.parse().map(Duration::from_millis)
 }
 
-// With one thread, a body that shared it with the protocol would show at once.
-#[tokio::main(flavor = "current_thread")]
-async fn main() -> anyhow::Result<()> {
+fn main() -> anyhow::Result<()> {
     let options = Options::parse();
+    let mut runtime = if options.current_thread || options.router || options.http {
+        Builder::new_current_thread()
+    } else {
+        Builder::new_multi_thread()
+    };
+    // With one worker, a body that held up the protocol would show at once.
+    runtime.worker_threads(1).enable_all().build()?.block_on(serve(options))
+}
+
+async fn serve(options: Options) -> anyhow::Result<()> {
     stage::set(&options.stage)?;
     if let Some(level) = options.log {
         tracing_subscriber::fmt().with_max_level(level).with_writer(std::io::stderr).init();
@@ -161,6 +177,9 @@ fn server(options: &Options) -> anyhow::Result<Server> {
     }
     if options.wrap {
         server = server.wrapping(plain::Plain);
+    }
+    if let Some(place) = options.blocking {
+        server = blocking::add_to(server, place)?;
     }
     if options.shapes {
         server = server.with_tools(tools::shapes::all());

@@ -63,7 +63,7 @@ impl Checking {
                 let _in_runtime = runtime.enter();
                 _ = sender.send(check());
             };
-            executor.pool.spawn(job.in_current_span(), PausedClock::current(limit));
+            executor.pool.spawn_slow(job.in_current_span(), PausedClock::current(limit));
             checked.await.unwrap_or_else(|_| Err(no_thread()))
         };
         timeout(limit, checked).await.unwrap_or_else(|_| Err(wording::check_timed_out(limit)))

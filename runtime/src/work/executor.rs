@@ -29,6 +29,13 @@ impl Executor {
         self.own_runtime = super::runtime::start_runtime(self.pool.stack_size);
     }
 
+    /// Starts a runtime for the protocol, on which calls are spared the hand-over to the pool.
+    /// `None` if the system has no threads for it, or had none for the bodies' own runtime.
+    #[cfg(feature = "stdio")]
+    pub(crate) fn start_driver(&self) -> Option<Handle> {
+        self.own_runtime.as_ref().and_then(|_| super::driver::start(&self.pool).ok())
+    }
+
     /// For an author's code that is polled where its request was read. What it waits on and spawns
     /// is on the bodies' runtime all the same.
     pub(crate) fn within_runtime<F: Future>(&self, future: F) -> TokioContext<F> {

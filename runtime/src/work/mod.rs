@@ -11,6 +11,8 @@ mod changes;
 mod client;
 mod clock;
 mod current;
+#[cfg(feature = "stdio")]
+mod driver;
 mod executor;
 mod identity;
 mod limits;

@@ -1,18 +1,22 @@
 //! The threads that run bodies.
 //!
-//! A body may block, async or not, so no body may share a thread with the protocol, a deadline or
-//! another body. Whenever a body is ready and no thread is free, the pool adds one. A body that
-//! waits holds no thread, and the server's cap on running calls bounds those that block. The
-//! threads are not tokio's, whose runtime could not shut down while one of them is stuck.
+//! A body may block, async or not, and must not hold up the protocol, a deadline or another body.
+//! Whenever a body is ready and no thread is free, the pool adds one. A body that waits holds no
+//! thread, and the server's cap on running calls bounds those that block. The threads are not
+//! tokio's, whose runtime could not shut down while one of them is stuck.
 
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, MutexGuard};
+#[cfg(feature = "stdio")]
+use std::sync::{OnceLock, Weak};
 use std::thread::{self, Thread};
 use std::time::{Duration, Instant};
 
 use async_task::Runnable;
 
 use super::clock::{Brake, PausedClock};
+#[cfg(feature = "stdio")]
+use super::driver::Driver;
 use super::log;
 use crate::sync::lock;
 
@@ -23,6 +27,9 @@ const KEEP_IDLE: Duration = Duration::from_secs(10);
 pub(crate) struct Pool {
     /// `None` leaves it to the standard library.
     pub stack_size: Option<usize>,
+    /// It is offered each turn first.
+    #[cfg(feature = "stdio")]
+    pub(super) driver: OnceLock<Weak<Driver>>,
     state: Mutex<State>,
 }
 
@@ -38,10 +45,17 @@ struct State {
 }
 
 /// One poll of a job.
-struct Turn {
+pub(super) struct Turn {
     runnable: Runnable,
     is_first: bool,
     _brake: Option<Brake>,
+}
+
+impl Turn {
+    pub(super) fn run(self) {
+        // A job catches its body's panics. Any other ends that job alone, and its caller hears.
+        _ = std::panic::catch_unwind(|| self.runnable.run());
+    }
 }
 
 impl Pool {
@@ -55,17 +69,42 @@ impl Pool {
         job: impl Future<Output = ()> + Send + 'static,
         clock: Option<PausedClock>,
     ) {
+        self.schedule(self.first_turn(job, clock));
+    }
+
+    /// The same for a job that is likely to be slow, which is not offered to the protocol's thread.
+    pub(crate) fn spawn_slow(
+        self: &Arc<Self>,
+        job: impl Future<Output = ()> + Send + 'static,
+        clock: Option<PausedClock>,
+    ) {
+        self.push(self.first_turn(job, clock));
+    }
+
+    fn first_turn(
+        self: &Arc<Self>,
+        job: impl Future<Output = ()> + Send + 'static,
+        clock: Option<PausedClock>,
+    ) -> Turn {
         let brake = clock.as_ref().map(PausedClock::brake);
         let pool = self.clone();
         let (runnable, task) = async_task::spawn(job, move |runnable| {
             let brake = clock.as_ref().map(PausedClock::brake);
-            pool.push(Turn { runnable, is_first: false, _brake: brake });
+            pool.schedule(Turn { runnable, is_first: false, _brake: brake });
         });
         task.detach();
-        self.push(Turn { runnable, is_first: true, _brake: brake });
+        Turn { runnable, is_first: true, _brake: brake }
     }
 
-    fn push(self: &Arc<Self>, turn: Turn) {
+    fn schedule(self: &Arc<Self>, turn: Turn) {
+        #[cfg(feature = "stdio")]
+        if let Some(driver) = self.driver.get().and_then(Weak::upgrade) {
+            return driver.schedule(turn);
+        }
+        self.push(turn);
+    }
+
+    pub(super) fn push(self: &Arc<Self>, turn: Turn) {
         let mut state = lock(&self.state);
         state.ready.push_back(turn);
         self.wake_one(state);
@@ -113,8 +152,7 @@ impl Pool {
         loop {
             if let Some(turn) = state.ready.pop_front() {
                 self.wake_one(state);
-                // A job catches its body's panics. Any other ends that job alone, and its caller hears.
-                _ = std::panic::catch_unwind(|| turn.runnable.run());
+                turn.run();
                 state = lock(&self.state);
             } else if let Some(woken) = self.sleep(state) {
                 state = woken;

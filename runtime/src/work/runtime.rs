@@ -28,13 +28,16 @@ pub(crate) fn start_runtime(stack_size: Option<usize>) -> Option<Handle> {
     // A runtime may not be shut down from inside another, so a thread owns it.
     let thread = thread::Builder::new().name("failure-first-owner".into());
     let thread = thread.spawn(move || own(builder, &send_handle, &released)).ok()?;
-    let owner = Owner { release, thread: Some(thread) };
     // A body may have left a connection or a task with the server's state, for use after serving.
+    drop_with_current_runtime(Owner { release, thread: Some(thread) });
+    handle.recv().ok()
+}
+
+pub(super) fn drop_with_current_runtime(guard: impl Send + 'static) {
     tokio::spawn(async move {
-        let _dropped_with_this_runtime = owner;
+        let _guard = guard;
         std::future::pending::<()>().await;
     });
-    handle.recv().ok()
 }
 
 fn own(mut builder: Builder, send_handle: &mpsc::Sender<Handle>, released: &mpsc::Receiver<()>) {

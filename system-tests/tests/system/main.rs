@@ -41,5 +41,6 @@ mod shutdown;
 mod stdio;
 mod stopping;
 mod tasks;
+mod threads;
 mod traces;
 mod wide;

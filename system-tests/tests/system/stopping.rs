@@ -176,7 +176,7 @@ fn a_flood_of_stuck_bodies_takes_bounded_threads() {
 #[test]
 fn a_call_that_gets_no_thread_is_refused_and_is_not_still_running() {
     let stage = Stage::new();
-    let mut command = stage.command("");
+    let mut command = stage.command("--current-thread");
     // No system has room for such a stack.
     command.env("RUST_MIN_STACK", (1_u64 << 60).to_string());
     let server = Server::on_stdio(command);

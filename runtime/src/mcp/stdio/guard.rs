@@ -6,13 +6,14 @@
 use std::io;
 
 use tokio::io::{AsyncRead, AsyncWrite};
+use tokio::runtime::Handle;
 
 pub(super) type Input = Box<dyn AsyncRead + Send + Unpin>;
 pub(super) type Output = Box<dyn AsyncWrite + Send + Unpin>;
 
-/// The copies are closed on `exec`, so no child process has them.
+/// The copies are closed on `exec`, so no child process has them. `runtime` is to poll them.
 #[cfg(unix)]
-pub(super) fn take_streams() -> io::Result<(Input, Output)> {
+pub(super) fn take_streams(runtime: &Handle) -> io::Result<(Input, Output)> {
     use std::fs::File;
     use std::os::fd::AsFd;
 
@@ -20,6 +21,7 @@ pub(super) fn take_streams() -> io::Result<(Input, Output)> {
     let stdout = File::from(io::stdout().as_fd().try_clone_to_owned()?);
     rustix::stdio::dup2_stdin(File::open("/dev/null")?)?;
     rustix::stdio::dup2_stdout(io::stderr())?;
+    let _in_runtime = runtime.enter();
     Ok((input(stdin)?, output(stdout)?))
 }
 
@@ -42,6 +44,6 @@ fn output(stdout: std::fs::File) -> io::Result<Output> {
 }
 
 #[cfg(not(unix))]
-pub(super) fn take_streams() -> io::Result<(Input, Output)> {
+pub(super) fn take_streams(_: &Handle) -> io::Result<(Input, Output)> {
     Ok((Box::new(tokio::io::stdin()), Box::new(tokio::io::stdout())))
 }

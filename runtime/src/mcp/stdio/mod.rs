@@ -12,12 +12,13 @@ mod polled;
 mod reader;
 #[cfg(unix)]
 mod relayed;
-pub(super) mod verbatim;
+mod verbatim;
 
 use std::sync::Arc;
 use std::time::Duration;
 
 use rmcp::service::{ServerInitializeError, serve_server_with_ct};
+use tokio::runtime::{Handle, RuntimeFlavor};
 use tokio::time::{Instant, sleep};
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::AbortOnDropHandle;
@@ -51,7 +52,8 @@ impl Server {
         self.settings_mut().is_on_stdio = true;
         let _listening = take_charge(&mut self, HangUp::ShutsDown)?;
         let shutdown = &self.dispatcher.shutdown;
-        let (input, output) = guard::take_streams().map_err(|error| {
+        let runtime = protocol_runtime(&self);
+        let (input, output) = guard::take_streams(&runtime).map_err(|error| {
             Error::new(format_args!("cannot take over standard input and output: {error}"))
         })?;
         log_start(&self, "stdio");
@@ -61,10 +63,10 @@ impl Server {
         let ending = Ending::new(input_ended.clone(), grace);
         let max_bytes = self.settings.max_stdio_buffer_bytes;
         let outbox = Arc::new(Outbox::new(output, max_bytes, grace.max(PATIENCE)));
-        let _writing = AbortOnDropHandle::new(tokio::spawn(outbox.clone().keep_writing()));
+        let _writing = AbortOnDropHandle::new(runtime.spawn(outbox.clone().keep_writing()));
         let lines = Lines::new(self.clone(), input, outbox.clone(), ending);
         let stop = CancellationToken::new();
-        let mut session = tokio::spawn(run_session(self.clone(), lines, stop.clone()));
+        let mut session = runtime.spawn(run_session(self.clone(), lines, stop.clone()));
 
         let mut outcome = None;
         tokio::select! {
@@ -88,6 +90,22 @@ impl Server {
         let written = write_last_replies(&outbox, since, &shutdown.signalled).await;
         outcome.map_err(Error::new)?.and(written)
     }
+}
+
+/// The library's own runtime is the cheaper. But it has one thread, on which `block_in_place` panics
+/// and whatever blocks stops every deadline, so code that runs where its request was read stays on
+/// the author's. So does a program on one thread, whose subscriber may be that thread's alone.
+fn protocol_runtime(server: &Server) -> Handle {
+    let authors = Handle::current();
+    let needs_authors = server.wrapped.is_some()
+        || !server.dispatcher.policy.rules.is_empty()
+        || !server.settings.observers.is_empty()
+        || server.documents.has_handle()
+        || authors.runtime_flavor() == RuntimeFlavor::CurrentThread;
+    if needs_authors {
+        return authors;
+    }
+    server.dispatcher.executor.start_driver().unwrap_or(authors)
 }
 
 /// `since` is when the shutdown began.
