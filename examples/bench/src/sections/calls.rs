@@ -27,6 +27,8 @@ const OURS: usize = 0;
 const RMCP: usize = 1;
 /// Only over stdio.
 const RMCP_BLOCKING: usize = 2;
+/// Only over stdio, after all the peers.
+const OURS_WITH_POLICY: usize = 5;
 
 struct Contender {
     name: &'static str,
@@ -56,6 +58,11 @@ const CPU_RMCP_BLOCKING: Ratio = Ratio {
     costs: |samples| (samples[OURS].cpu_microseconds, samples[RMCP_BLOCKING].cpu_microseconds),
 };
 
+const CPU_WITH_POLICY: Ratio = Ratio {
+    heading: "with a policy, CPU against rmcp",
+    costs: |samples| (samples[OURS_WITH_POLICY].cpu_microseconds, samples[RMCP].cpu_microseconds),
+};
+
 const TIME_RMCP: Ratio = Ratio {
     heading: "time against rmcp",
     costs: |samples| (seconds_a_call(&samples[OURS]), seconds_a_call(&samples[RMCP])),
@@ -64,7 +71,8 @@ const TIME_RMCP: Ratio = Ratio {
 const TIME_FASTEST: Ratio = Ratio {
     heading: "time against the fastest peer",
     costs: |samples| {
-        let fastest = samples[RMCP..].iter().map(seconds_a_call).fold(f64::NAN, f64::min);
+        let peers = samples.iter().take(OURS_WITH_POLICY).skip(RMCP);
+        let fastest = peers.map(seconds_a_call).fold(f64::NAN, f64::min);
         (seconds_a_call(&samples[OURS]), fastest)
     },
 };
@@ -77,17 +85,19 @@ pub fn over_stdio(effort: Effort) -> Result<()> {
     let mut contenders = contenders("stdio")?;
     let launch = Launch::own("rmcp", "blocking-stdio")?;
     contenders.insert(RMCP_BLOCKING, Contender { name: "rmcp, `stdio()`", launch });
-    let results = Results::of(effort.rounds(9), &contenders, |launch, load| {
+    let launch = Launch::own("policy", "stdio")?;
+    contenders.insert(OURS_WITH_POLICY, Contender { name: "failure-first, with a policy", launch });
+    let results = Results::of(effort.rounds(15), &contenders, |launch, load| {
         StdioServer::start(launch)?.measure(load)
     })?;
-    results.print("", &[CPU_RMCP, CPU_RMCP_BLOCKING, TIME_RMCP, TIME_FASTEST]);
+    results.print("", &[CPU_RMCP, CPU_RMCP_BLOCKING, TIME_RMCP, TIME_FASTEST, CPU_WITH_POLICY]);
     Ok(())
 }
 
 pub fn over_http(effort: Effort) -> Result<()> {
     let contenders = contenders("http")?;
     for revision in [Revision::Stateless, Revision::Session] {
-        let results = Results::of(effort.rounds(5), &contenders, |launch, load| {
+        let results = Results::of(effort.rounds(9), &contenders, |launch, load| {
             HttpServer::start(launch)?.measure(revision, load)
         })?;
         results.print(&format!(", {}", revision.name()), &[CPU_RMCP, TIME_RMCP, TIME_FASTEST]);
@@ -182,12 +192,14 @@ mod tests {
 
     #[test]
     fn fewer_calls_a_second_are_a_higher_ratio_and_we_are_not_our_own_peer() {
-        let ratios = |speeds: [f64; 3]| {
-            let sample = |calls_per_second| Sample { calls_per_second, cpu_microseconds: 1.0 };
-            [TIME_RMCP, TIME_FASTEST].map(|ratio| ratio.of(&speeds.map(sample)))
+        let ratios = |speeds: &[f64]| {
+            let sample = |&calls_per_second| Sample { calls_per_second, cpu_microseconds: 1.0 };
+            let samples: Vec<_> = speeds.iter().map(sample).collect();
+            [TIME_RMCP, TIME_FASTEST].map(|ratio| ratio.of(&samples))
         };
-        assert_eq!(ratios([4.0, 1.0, 2.0]), ["0.25x", "0.50x"]);
-        assert_eq!(ratios([2.0, 1.0, 3.0]), ["0.50x", "1.50x"]);
-        assert_eq!(ratios([2.0, 3.0, 1.0]), ["1.50x", "1.50x"]);
+        assert_eq!(ratios(&[4.0, 1.0, 2.0]), ["0.25x", "0.50x"]);
+        assert_eq!(ratios(&[2.0, 1.0, 3.0]), ["0.50x", "1.50x"]);
+        assert_eq!(ratios(&[2.0, 3.0, 1.0]), ["1.50x", "1.50x"]);
+        assert_eq!(ratios(&[2.0, 1.0, 1.0, 1.0, 3.0, 8.0]), ["0.50x", "1.50x"]);
     }
 }

@@ -9,7 +9,7 @@ mod plain;
 pub mod twins;
 
 use anyhow::{Result, bail};
-use failure_first::{Server, ToolSet};
+use failure_first::{Access, Server, ToolSet};
 use rmcp::{ServerHandler, ServiceExt};
 use tokio::net::{TcpListener, TcpStream};
 
@@ -27,6 +27,7 @@ pub async fn serve(arguments: &[&str]) -> Result<()> {
             return Ok(workload::serve_http(with(declared::tools()).into_router("/mcp")?).await?);
         }
         ["failure-first", "stdio"] => with(declared::tools()),
+        ["policy", "stdio"] => with(declared::tools()).with_policy(|_, _| Access::Allow),
         ["arguments", "stdio"] => with(arguments::tools()),
         ["counted", "stdio"] => with(counted::tools()),
         ["rules-search", "stdio"] => rules_search::server(rules_search::SAMPLES),
