@@ -15,6 +15,8 @@ pub enum Place {
     Policy,
     Observer,
     Prompt,
+    /// Added through a clone, when the gate `prompt` opens.
+    LatePrompt,
     Wrapped,
 }
 
@@ -27,13 +29,26 @@ pub fn add_to(server: Server, place: Place) -> anyhow::Result<Server> {
         }),
         Place::Observer => server.with_observer(|_| block_in_place("observer")),
         Place::Prompt => {
-            server.handle().add_prompt(Prompt::new("slow", None::<&str>, None), async |_| {
-                block_in_place("prompt");
-                Ok(GetPromptResult::new(Vec::new()))
-            })?;
+            add_prompt(&server)?;
+            server
+        }
+        Place::LatePrompt => {
+            let clone = server.clone();
+            tokio::spawn(async move {
+                stage::wait_for("prompt").await;
+                add_prompt(&clone).expect("the name is free");
+                stage::note("added", "prompt");
+            });
             server
         }
         Place::Wrapped => server.wrapping(Wrapped),
+    })
+}
+
+fn add_prompt(server: &Server) -> Result<(), failure_first::Error> {
+    server.handle().add_prompt(Prompt::new("slow", None::<&str>, None), async |_| {
+        block_in_place("prompt");
+        Ok(GetPromptResult::new(Vec::new()))
     })
 }
 

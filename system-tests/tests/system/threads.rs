@@ -69,3 +69,13 @@ fn code_that_runs_where_its_request_was_read_may_block_in_place() {
         assert_eq!(stage.count(&format!("done {place}")), 1, "{place}");
     }
 }
+
+#[test]
+fn so_may_a_prompt_whose_handle_is_made_while_the_server_runs() {
+    let stage = Stage::new();
+    let server = stage.serve("--blocking late-prompt");
+    stage.open("prompt");
+    stage.wait_for("added prompt");
+    server.result_of("prompts/get", json!({"name": "slow"}));
+    assert_eq!(stage.count("done prompt"), 1);
+}

@@ -97,10 +97,13 @@ impl Server {
 /// the author's. So does a program on one thread, whose subscriber may be that thread's alone.
 fn protocol_runtime(server: &Server) -> Handle {
     let authors = Handle::current();
+    // A clone can still give a handle, and that a prompt.
+    let has_clone = Arc::strong_count(&server.documents) > 1;
     let needs_authors = server.wrapped.is_some()
         || !server.dispatcher.policy.rules.is_empty()
         || !server.settings.observers.is_empty()
         || server.documents.has_handle()
+        || has_clone
         || authors.runtime_flavor() == RuntimeFlavor::CurrentThread;
     if needs_authors {
         return authors;
