@@ -60,6 +60,7 @@ pub trait Fallback {
     const DECODER: Decoder<Self::Of> = Decoder::required(|_, _, _| None);
     const VARIANTS: &'static [Variant] = &[];
     const UNIT_NAME: fn(&Self::Of) -> Option<&'static str> = |_| None;
+    const IS_CONVERTED: bool = false;
     const IS_PARAMETERS: bool = false;
     const IS_DESERIALIZE: bool = false;
     const FROM_JSON: fn(&Value) -> serde_json::Result<Self::Of> =
@@ -110,6 +111,7 @@ impl<C: Codec<T>, T> InputProbe<C, T> {
 impl<T: ToolInput> InputProbe<Native, T> {
     pub const VARIANTS: &'static [Variant] = T::VARIANTS;
     pub const UNIT_NAME: fn(&T) -> Option<&'static str> = T::unit_name;
+    pub const IS_CONVERTED: bool = T::IS_CONVERTED;
 }
 
 impl<T: serde::Serialize> InputProbe<Native, T> {

@@ -5,6 +5,7 @@ use failure_first::Access;
 use failure_first::prelude::*;
 use rmcp::model::{GetPromptResult, Prompt};
 use rmcp::{ServerHandler, tool, tool_handler, tool_router};
+use serde::{Deserialize, Deserializer};
 use tokio::runtime::Handle;
 
 use crate::stage::{self, TICK};
@@ -12,6 +13,8 @@ use crate::stage::{self, TICK};
 #[derive(Clone, Copy, ValueEnum)]
 pub enum Place {
     Bodies,
+    DeserializeWith,
+    TryFrom,
     Policy,
     Observer,
     Prompt,
@@ -23,6 +26,8 @@ pub enum Place {
 pub fn add_to(server: Server, place: Place) -> anyhow::Result<Server> {
     Ok(match place {
         Place::Bodies => server.with_tools(tools![in_place, on_runtime]),
+        Place::DeserializeWith => server.with_tools(tools![deserialized]),
+        Place::TryFrom => server.with_tools(tools![converted]),
         Place::Policy => server.with_policy(|_, _| {
             block_in_place("policy");
             Access::Allow
@@ -73,6 +78,44 @@ async fn in_place() {
 #[failure_first_tool(effect(read_only), timeout(cancel, after = "45s"), truncate(max_bytes = 512))]
 fn on_runtime(_never_checked: Context) {
     block_on("on_runtime");
+}
+
+#[derive(ToolInput)]
+struct Deserialized {
+    /// Either.
+    #[serde(deserialize_with = "read_flag")]
+    flag: bool,
+}
+
+fn read_flag<'de, D: Deserializer<'de>>(deserializer: D) -> Result<bool, D::Error> {
+    block_in_place("deserialize-with");
+    bool::deserialize(deserializer)
+}
+
+/// Blocks while its argument is read.
+#[failure_first_tool(effect(read_only), timeout(cancel, after = "45s"), truncate(max_bytes = 512))]
+async fn deserialized(#[serde(flatten)] arguments: Deserialized) -> bool {
+    arguments.flag
+}
+
+#[derive(ToolInput)]
+#[serde(try_from = "bool")]
+struct Flag(bool);
+
+impl From<bool> for Flag {
+    fn from(flag: bool) -> Self {
+        block_in_place("try-from");
+        Self(flag)
+    }
+}
+
+/// Blocks while its argument is converted.
+#[failure_first_tool(effect(read_only), timeout(cancel, after = "45s"), truncate(max_bytes = 512))]
+async fn converted(
+    /// Either.
+    flag: Flag,
+) -> bool {
+    flag.0
 }
 
 struct Wrapped;

@@ -64,6 +64,7 @@ fn description(
     let Field { name, aliases, doc, secret, .. } = field;
     let shape = codec::shape(field, scope, runtime);
     let flattened = flattened(field, runtime);
+    let is_converted = is_converted(field, runtime);
     let bounds = bounds(&field.bounds, &shape, field.text.as_ref(), runtime);
     let to_literal = |expr: &Located<Expr>| {
         literal::literal(&expr.value, Some(field.sent_type()), Some(&field.bounds), runtime)
@@ -88,6 +89,7 @@ fn description(
             flattened: #flattened,
             bounds: #bounds,
             secret: #secret,
+            is_converted: #is_converted,
             default: #default,
             example: #example,
             trial: #trial,
@@ -106,6 +108,15 @@ fn flattened(field: &Field, runtime: &RuntimePath) -> TokenStream {
         Flattening::Yes | Flattening::IntoVariant => variants,
         Flattening::IfParameters => quote!(if #probe::IS_PARAMETERS { #variants } else { #none }),
     }
+}
+
+/// Whether the author's code converts the field's value, as a `bool` expression.
+fn is_converted(field: &Field, runtime: &RuntimePath) -> TokenStream {
+    if field.read_with.is_some() || field.sent_as.is_some() {
+        return quote!(true);
+    }
+    let ty = &field.ty;
+    quote!(<#runtime::InputProbe<#runtime::Native, #ty>>::IS_CONVERTED)
 }
 
 /// An expression of the runtime's type `Bounds`. `shape` is one for the `Shape` of this level.

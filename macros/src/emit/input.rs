@@ -103,6 +103,7 @@ fn converted(
         #header {
             const SHAPE: #runtime::Shape = <#source as #runtime::ToolInput>::SHAPE;
             const VARIANTS: &'static [#runtime::Variant] = <#source as #runtime::ToolInput>::VARIANTS;
+            const IS_CONVERTED: bool = true;
 
             fn decode(
                 __value: #runtime::Value,

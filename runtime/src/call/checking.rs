@@ -27,20 +27,25 @@ const MAX_AT_ONCE: usize = 4;
 pub(crate) struct Checking {
     /// `None` if a type that only serde knows may take any time for any size.
     quick_bytes: Option<usize>,
+    /// Whether a check may run the author's `deserialize_with`, `From` or `TryFrom`.
+    #[cfg_attr(not(feature = "stdio"), allow(dead_code))]
+    pub has_conversion: bool,
     threads: Arc<Semaphore>,
 }
 
 impl Checking {
     pub(super) fn new(parameters: &[Field]) -> Self {
         let mut quick_bytes = Some(QUICK_BYTES);
+        let mut has_conversion = false;
         Field::walk(parameters, &mut |field| {
+            has_conversion |= field.is_converted;
             if is_opaque(&field.shape) {
                 quick_bytes = None;
             } else if has_pattern(&field.bounds) {
                 quick_bytes = quick_bytes.min(Some(QUICK_BYTES_WITH_PATTERN));
             }
         });
-        Self { quick_bytes, threads: Arc::new(Semaphore::new(MAX_AT_ONCE)) }
+        Self { quick_bytes, has_conversion, threads: Arc::new(Semaphore::new(MAX_AT_ONCE)) }
     }
 
     pub(super) fn is_quick(&self, arguments: &Value) -> bool {

@@ -16,6 +16,8 @@ pub struct Field {
     pub flattened: Option<&'static [Variant]>,
     pub bounds: Bounds,
     pub secret: bool,
+    /// Whether the author's code converts the value or its items, as with `deserialize_with`.
+    pub is_converted: bool,
     pub default: Option<Literal>,
     pub example: Option<Literal>,
     /// Set if there is a default or an example, so that a server can refuse a bad one at start-up.
@@ -132,6 +134,7 @@ impl Field {
             flattened: None,
             bounds,
             secret: false,
+            is_converted: false,
             default: None,
             example: None,
             trial: None,

@@ -28,6 +28,10 @@ pub trait ToolInput: Sized + Send + 'static {
     #[doc(hidden)]
     const VARIANTS: &'static [Variant] = &[];
 
+    /// Whether the type, or an item of it, has serde's `from` or `try_from`. Fields are left out.
+    #[doc(hidden)]
+    const IS_CONVERTED: bool = false;
+
     /// `None` means that `check` has a fault.
     #[doc(hidden)]
     fn decode(value: Value, bounds: &Bounds, check: &mut Check<'_>) -> Option<Self>;
@@ -118,6 +122,7 @@ pub(super) fn optional<T, C: Codec<T>>(
 impl<T: ToolInput> ToolInput for Option<T> {
     const SHAPE: Shape = Shape::Optional(&T::SHAPE);
     const VARIANTS: &'static [Variant] = T::VARIANTS;
+    const IS_CONVERTED: bool = T::IS_CONVERTED;
 
     fn decode(value: Value, bounds: &Bounds, check: &mut Check<'_>) -> Option<Self> {
         optional::<T, Native>(value, bounds, check)
@@ -138,6 +143,7 @@ macro_rules! converted {
         impl<$($generics)*> ToolInput for $target {
             const SHAPE: Shape = <$source>::SHAPE;
             const VARIANTS: &'static [Variant] = <$source>::VARIANTS;
+            const IS_CONVERTED: bool = <$source>::IS_CONVERTED;
 
             fn decode(value: Value, bounds: &Bounds, check: &mut Check<'_>) -> Option<Self> {
                 <$source>::decode(value, bounds, check).map(Self::from)

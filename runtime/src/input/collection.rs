@@ -210,6 +210,7 @@ macro_rules! collection {
             ToolInput for $type
         {
             const SHAPE: Shape = <Each<Native, Native> as Codec<Self>>::SHAPE;
+            const IS_CONVERTED: bool = $($part::IS_CONVERTED)||*;
 
             fn decode(value: Value, bounds: &Bounds, check: &mut Check<'_>) -> Option<Self> {
                 (<Each<Native, Native> as Codec<Self>>::DECODER.decode)(value, bounds, check)

@@ -17,6 +17,7 @@ use crate::input::{Check, Injected, ToolInput};
 impl<T: ToolInput> ToolInput for Parameters<T> {
     const SHAPE: Shape = T::SHAPE;
     const VARIANTS: &'static [Variant] = T::VARIANTS;
+    const IS_CONVERTED: bool = T::IS_CONVERTED;
 
     fn decode(value: Value, bounds: &Bounds, check: &mut Check<'_>) -> Option<Self> {
         T::decode(value, bounds, check).map(Self)

@@ -55,7 +55,10 @@ fn a_body_may_block_in_place_or_on_its_runtime() {
 #[test]
 fn code_that_runs_where_its_request_was_read_may_block_in_place() {
     let call = json!({"name": "patient", "arguments": {"name": "a"}});
+    let with_flag = |tool: &str| json!({"name": tool, "arguments": {"flag": true}});
     let requests = [
+        ("deserialize-with", "tools/call", with_flag("deserialized")),
+        ("try-from", "tools/call", with_flag("converted")),
         ("policy", "tools/call", call.clone()),
         ("observer", "tools/call", call),
         ("prompt", "prompts/get", json!({"name": "slow"})),

@@ -12,13 +12,13 @@ mod polled;
 mod reader;
 #[cfg(unix)]
 mod relayed;
+mod runtime;
 mod verbatim;
 
 use std::sync::Arc;
 use std::time::Duration;
 
 use rmcp::service::{ServerInitializeError, serve_server_with_ct};
-use tokio::runtime::{Handle, RuntimeFlavor};
 use tokio::time::{Instant, sleep};
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::AbortOnDropHandle;
@@ -26,6 +26,7 @@ use tokio_util::task::AbortOnDropHandle;
 use self::ending::Ending;
 use self::lines::Lines;
 use self::outbox::Outbox;
+use self::runtime::protocol_runtime;
 use super::Server;
 use super::serving::{HangUp, log_start, take_charge};
 use crate::error::Error;
@@ -90,25 +91,6 @@ impl Server {
         let written = write_last_replies(&outbox, since, &shutdown.signalled).await;
         outcome.map_err(Error::new)?.and(written)
     }
-}
-
-/// The library's own runtime is the cheaper. But it has one thread, on which `block_in_place` panics
-/// and whatever blocks stops every deadline, so code that runs where its request was read stays on
-/// the author's. So does a program on one thread, whose subscriber may be that thread's alone.
-fn protocol_runtime(server: &Server) -> Handle {
-    let authors = Handle::current();
-    // A clone can still give a handle, and that a prompt.
-    let has_clone = Arc::strong_count(&server.documents) > 1;
-    let needs_authors = server.wrapped.is_some()
-        || !server.dispatcher.policy.rules.is_empty()
-        || !server.settings.observers.is_empty()
-        || server.documents.has_handle()
-        || has_clone
-        || authors.runtime_flavor() == RuntimeFlavor::CurrentThread;
-    if needs_authors {
-        return authors;
-    }
-    server.dispatcher.executor.start_driver().unwrap_or(authors)
 }
 
 /// `since` is when the shutdown began.
