@@ -34,10 +34,11 @@ fn runs_authors_code(server: &Server) -> bool {
 mod tests {
     use std::collections::{BTreeMap, BTreeSet};
 
+    use failure_first_macros::{ToolInput, failure_first_tool, tool_set};
     use rmcp::handler::server::wrapper::Parameters;
 
     use super::*;
-    use crate::{ToolInput, failure_first_tool, tools};
+    use crate::input::ToolInput;
 
     #[derive(ToolInput, PartialEq, Eq, PartialOrd, Ord)]
     #[tool_input(crate = crate)]
@@ -77,9 +78,9 @@ mod tests {
 
     #[test]
     fn a_server_gets_the_librarys_runtime_until_one_tool_has_a_conversion() {
-        let server = Server::new("test", "1.0.0").with_tools(tools![plain]);
+        let server = Server::new("test", "1.0.0").with_tools(tool_set![crate; plain]);
         assert!(!runs_authors_code(&server));
-        assert!(runs_authors_code(&server.with_tools(tools![converting])));
+        assert!(runs_authors_code(&server.with_tools(tool_set![crate; converting])));
     }
 
     #[test]
