@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use futures::future::BoxFuture;
+use tokio::runtime::Handle;
 
 use crate::call::tool_set::{Group, Member};
 use crate::call::{Access, Dispatcher, RegisteredTool, Tool, ToolSet, body};
@@ -56,12 +57,15 @@ impl Rehearsal {
 
     /// A copy with the one tool `name`, enabled, and under a policy that takes every confirmation
     /// as given. What `stand_in` makes of a body runs in its place; for `None`, nothing does.
+    /// The body waits and spawns on `runtime`.
     pub fn of_tool(
         &self,
         name: &str,
+        runtime: Handle,
         stand_in: impl Fn(BodyFuture) -> Option<BodyFuture> + Send + Sync + 'static,
     ) -> Server {
         let mut dispatcher = self.dispatcher();
+        dispatcher.executor.set_own_runtime(runtime);
         dispatcher.policy = self.original.dispatcher.policy.clone();
         for rule in &mut dispatcher.policy.rules {
             let original = rule.clone();

@@ -29,6 +29,12 @@ impl Executor {
         self.own_runtime = super::runtime::start_runtime(self.pool.stack_size);
     }
 
+    /// For the verifier, which watches `runtime` for what a body leaves behind.
+    #[cfg(feature = "testing")]
+    pub(crate) fn set_own_runtime(&mut self, runtime: Handle) {
+        self.own_runtime = Some(runtime);
+    }
+
     /// Starts a runtime for the protocol, on which calls are spared the hand-over to the pool.
     /// `None` if the system has no threads for it, or had none for the bodies' own runtime.
     #[cfg(feature = "stdio")]

@@ -138,10 +138,13 @@ impl Harness {
         plan: Plan,
         lead: Duration,
     ) -> Trial {
+        let is_stop = matches!(plan, Plan::Stop(..));
+        let runtime = if is_stop { self.runtimes.idle().await } else { self.runtimes.latest() };
         let limit = time_limit(contract, plan, lead);
         let stand_in = StandIn::new(plan, self.log.clone());
         let its_stand_in = stand_in.clone();
-        let server = self.rehearsal.of_tool(tool, move |body| its_stand_in.around(body));
+        let around = move |body| its_stand_in.around(body);
+        let server = self.rehearsal.of_tool(tool, runtime.handle.clone(), around);
         let limits = Limits::new().tool(tool, timeouts(contract, plan, limit, lead));
         let call = Call {
             server: server.with_limits(limits),
@@ -150,11 +153,10 @@ impl Harness {
             is_task: contract.is_task(),
         };
 
-        let is_stop = matches!(plan, Plan::Stop(..));
-        let runtime = if is_stop { self.runtimes.idle().await } else { self.runtimes.latest() };
         let log_start = self.log.len();
         self.calls.set(self.calls.get() + 1);
-        let reply = runtime.run(call.make(tool.to_owned(), arguments.clone(), plan, limit)).await;
+        let reply = call.make(tool.to_owned(), arguments.clone(), plan, limit);
+        let reply = self.runtimes.for_calls.run(reply).await;
         let steps = stand_in.steps();
         let mut trial = Trial {
             arguments: arguments.clone(),

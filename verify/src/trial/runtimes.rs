@@ -1,7 +1,8 @@
-//! The tokio runtimes on which bodies wait and spawn.
+//! The tokio runtimes on which bodies wait and spawn, and the one on which calls are answered.
 //!
 //! A stop is tried on one that has nothing else to do. So whatever is busy there afterwards was
-//! started by that body, and has outlived it.
+//! started by that body, and has outlived it. The library's own timers, such as a breaker's, are
+//! on the runtime of the calls.
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -9,7 +10,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use std::time::Duration;
 
-use tokio::runtime::Builder;
+use tokio::runtime::{Builder, Handle};
 use tokio::time::{Instant, sleep};
 
 use super::Log;
@@ -21,24 +22,25 @@ const TICK: Duration = Duration::from_millis(1);
 
 pub(super) struct Runtimes {
     log: Log,
+    pub for_calls: Runtime,
     /// None is dropped before the end, as the server's state may hold a connection that it drives.
-    all: RefCell<Vec<Rc<Runtime>>>,
+    for_bodies: RefCell<Vec<Rc<Runtime>>>,
 }
 
 pub(super) struct Runtime {
     /// `None` only while it is dropped.
     tokio: Option<tokio::runtime::Runtime>,
-    handle: tokio::runtime::Handle,
+    pub handle: Handle,
     threads: Arc<AtomicUsize>,
 }
 
 impl Runtimes {
     pub(super) fn new(log: Log) -> Self {
-        Self { log, all: RefCell::default() }
+        Self { for_calls: Runtime::start(log.clone()), for_bodies: RefCell::default(), log }
     }
 
     pub(super) fn latest(&self) -> Rc<Runtime> {
-        let latest = self.all.borrow().last().cloned();
+        let latest = self.for_bodies.borrow().last().cloned();
         latest.unwrap_or_else(|| self.add())
     }
 
@@ -49,7 +51,7 @@ impl Runtimes {
 
     fn add(&self) -> Rc<Runtime> {
         let runtime = Rc::new(Runtime::start(self.log.clone()));
-        self.all.borrow_mut().push(runtime.clone());
+        self.for_bodies.borrow_mut().push(runtime.clone());
         runtime
     }
 }
@@ -63,10 +65,12 @@ impl Runtime {
             .enable_all()
             .worker_threads(WORKERS)
             .thread_keep_alive(TICK)
-            .on_thread_start(move || {
+            // A thread is named by its parent, so it counts even before it gets a core.
+            .thread_name_fn(move || {
                 started.fetch_add(1, SeqCst);
-                log.adopt_thread();
+                "verifier".into()
             })
+            .on_thread_start(move || log.adopt_thread())
             .on_thread_stop(move || _ = stopped.fetch_sub(1, SeqCst))
             .build()
             .expect("the system gives the verifier its threads");

@@ -1,5 +1,6 @@
 //! Work that does not stop. Every deadline here is an hour away, so none is waited for.
 
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::thread::sleep;
 use std::time::Duration;
@@ -156,6 +157,46 @@ async fn a_pooled_http_client_is_not_taken_for_work_that_goes_on() {
     let report = verifier(Api::tools(Api(client, url))).patience(LONG).run().await;
     assert!(report.is_complete(), "{report}");
     assert_says(&report.to_json()["tools"][0]["timeout"]["reply"], "TIMEOUT_CANCELLED");
+}
+
+#[tokio::test]
+async fn the_timer_of_a_kept_result_is_not_taken_for_work_that_goes_on() {
+    /// A context keeps its server's store alive, as a thread that is late in dropping it does.
+    #[derive(Default)]
+    struct Mailer(Mutex<Vec<Context>>);
+
+    #[toolbox(timeout(cancel, after = "1h"))]
+    impl Mailer {
+        /// Sends five mails.
+        #[failure_first_tool(
+            effect(additive),
+            truncate(max_bytes = 1000, max_items = 3, store = 100_000)
+        )]
+        fn send(&self, context: Context) -> Batch<u32> {
+            self.0.lock().unwrap().push(context);
+            Batch::run_blocking(0..5, Ok::<_, Failure>)
+        }
+    }
+
+    let report = verifier(Mailer::tools(Mailer::default())).example("send", json!({})).run().await;
+    assert_eq!(report.verdict("send", Class::Timeout), Some(Verdict::Held), "{report}");
+}
+
+#[tokio::test]
+async fn the_timer_of_a_breaker_is_not_taken_for_work_that_goes_on() {
+    /// Asks the upstream.
+    #[failure_first_tool(
+        effect(read_only),
+        timeout(cancel, after = "1h"),
+        truncate(max_bytes = 512),
+        breaker(failures = 1, cooldown = "1m", hide)
+    )]
+    async fn status() {
+        tokio::time::sleep(Duration::from_millis(10)).await;
+    }
+
+    let report = verifier(tools![status]).run().await;
+    assert_eq!(report.verdict("status", Class::Timeout), Some(Verdict::Held), "{report}");
 }
 
 #[tokio::test]
